@@ -1,0 +1,19 @@
+# Sourced by ./run and ./test. `set_up NAME EXTRAS` makes .venv, unless it is up to date.
+
+recipe() {
+    echo "$root"
+    cat "$root/pyproject.toml" "$root/requirements.txt"
+}
+
+set_up() {
+    stamp="$root/.venv/ready-$1"
+    if [ -x "$root/.venv/bin/python" ] && recipe | cmp -s - "$stamp"; then
+        return
+    fi
+    if ! command -v python3 >/dev/null; then
+        echo "blackjack: python3 is missing; install Python 3.10 or later" >&2
+        exit 1
+    fi
+    python3 "$root/scripts/make_venv.py" "$2" </dev/null >&2
+    recipe >"$stamp"
+}
