@@ -1,0 +1,99 @@
+"""Cards, their values (1 for an ace to 10) and their text forms."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from blackjack.engine.errors import InputError, quoted
+from blackjack.engine.parsing import plain
+
+ACE = 1
+TEN = 10
+VALUES = range(ACE, TEN + 1)
+VALUE_NAMES = "A23456789T"
+RANKS = "A23456789TJQK"
+SUITS = "shdc"
+DECK_SIZE = 52
+PER_DECK = (4, 4, 4, 4, 4, 4, 4, 4, 4, 16)
+"""How many cards of each value a deck holds, ace first."""
+
+MAX_TYPED_CARDS = 8 * DECK_SIZE
+
+_RANK_ALIASES = {"10": "T", "1": "A", "ace": "A", "ten": "T"}
+_RANK_ALIASES |= {"jack": "J", "queen": "Q", "king": "K"}
+_RANK_ALIASES |= {rank.lower(): rank for rank in RANKS}
+
+
+class Card(NamedTuple):
+    rank: str
+    suit: str
+    value: int
+
+    @staticmethod
+    def of(rank: str, suit: str = "s") -> "Card":
+        return _CARDS[rank + suit]
+
+    @staticmethod
+    def parse(text: str) -> "Card":
+        """`As` or `10h`; without a suit, a spade."""
+        name = plain(text)
+        if name[-1:] in tuple(SUITS) and name[:-1] in _RANK_ALIASES:
+            return Card.of(_RANK_ALIASES[name[:-1]], name[-1])
+        if name not in _RANK_ALIASES:
+            raise InputError(f"{quoted(text)} is not a card; use A, 2 to 10, T, J, Q or K")
+        return Card.of(_RANK_ALIASES[name])
+
+    def __str__(self) -> str:
+        return self.rank + self.suit
+
+
+DECK = tuple(Card(rank, suit, min(TEN, i + 1)) for suit in SUITS for i, rank in enumerate(RANKS))
+_CARDS = {str(card): card for card in DECK}
+
+
+def parse_cards(text: str) -> tuple[Card, ...]:
+    """`A,8,K`, `a 8 k` or `A, 8,`; ranks may also run together, as in `A7` or `TT`."""
+    cards: list[Card] = []
+    for word in re.findall(r"[^\s,;]+", text):
+        ranks = re.findall("10|.", word.upper())
+        # A run with a lone 1 is more likely a total, such as 16, than an ace and a six.
+        is_run = all(rank == "10" or rank in RANKS for rank in ranks)
+        cards += map(Card.parse, ranks if is_run else [word])
+        if len(cards) > MAX_TYPED_CARDS:
+            raise InputError(f"too many cards; give at most {MAX_TYPED_CARDS}")
+    return tuple(cards)
+
+
+def parse_values(text: str) -> tuple[int, ...]:
+    return tuple(card.value for card in parse_cards(text))
+
+
+def value_name(value: int) -> str:
+    return VALUE_NAMES[value - 1]
+
+
+def card_of_value(value: int) -> Card:
+    return Card.of(value_name(value))
+
+
+def count_values(cards: Iterable[Card]) -> list[int]:
+    """How many of each value there are, ace first."""
+    counts = [0] * TEN
+    for card in cards:
+        counts[card.value - 1] += 1
+    return counts
+
+
+def full_shoe(decks: int) -> tuple[int, ...]:
+    """How many of each value a fresh shoe holds, ace first."""
+    return tuple(decks * count for count in PER_DECK)
+
+
+def best_total(pips: int, has_ace: bool) -> tuple[int, bool]:
+    """The total of cards that add up to `pips` with aces as one, and whether it is soft."""
+    return (pips + 10, True) if has_ace and pips <= 11 else (pips, False)
+
+
+def total_of(cards: Iterable[Card]) -> tuple[int, bool]:
+    values = [card.value for card in cards]
+    return best_total(sum(values), ACE in values)

@@ -1,0 +1,97 @@
+"""What happened at the table, in order. No event shows the hole card before it is turned.
+
+Seats and hands are numbered from 0. A split puts its new hand right after the one split.
+"""
+
+from dataclasses import dataclass
+
+from blackjack.engine.actions import Action
+from blackjack.engine.hand import Hand
+from blackjack.engine.money import Chips
+from blackjack.engine.settlement import BoxResult
+
+
+@dataclass(frozen=True, slots=True)
+class Shuffled:
+    mid_round: bool = False
+    """The shoe ran out, so only the discards were shuffled."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rebought:
+    """A bot that could not meet its bet bought more chips."""
+
+    seat: int
+    amount: Chips
+
+
+@dataclass(frozen=True, slots=True)
+class BetPlaced:
+    seat: int
+    amount: Chips
+
+
+@dataclass(frozen=True, slots=True)
+class Dealt:
+    seat: int
+    position: int
+    hand: Hand
+    """The hand with its new card, which is the last."""
+
+
+@dataclass(frozen=True, slots=True)
+class DealerDealt:
+    hand: Hand
+    """The dealer's face-up cards, the new one last."""
+
+
+@dataclass(frozen=True, slots=True)
+class HoleCardDealt:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class HoleCardTurned:
+    hand: Hand
+
+
+@dataclass(frozen=True, slots=True)
+class Peeked:
+    natural: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Acted:
+    seat: int
+    position: int
+    action: Action
+    hand: Hand
+    """The hand as it was when the player chose."""
+    amount: Chips
+    """The chips that the action added: a double, a split or insurance."""
+
+
+@dataclass(frozen=True, slots=True)
+class Voided:
+    """No cards were left, even among the discards, so every stake is returned."""
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    seat: int
+    result: BoxResult
+
+
+Event = (
+    Shuffled
+    | Rebought
+    | BetPlaced
+    | Dealt
+    | DealerDealt
+    | HoleCardDealt
+    | HoleCardTurned
+    | Peeked
+    | Acted
+    | Voided
+    | Settled
+)

@@ -1,0 +1,144 @@
+"""Practice deals: chosen cards, or a chosen kind of starting hand."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from blackjack.engine.actions import Named
+from blackjack.engine.cards import VALUES, Card, count_values, full_shoe, parse_cards, value_name
+from blackjack.engine.errors import InputError
+from blackjack.engine.hand import Hand
+from blackjack.engine.parsing import parse_name
+from blackjack.engine.shoe import DEALER, Shoe, Shuffler
+
+MAX_CARD_LISTS = 100
+
+
+class Subset(Named):
+    HARD = "hard"
+    SOFT = "soft"
+    PAIRS = "pairs"
+    HARD_OR_SOFT = "hard/soft"
+    SOFT_OR_PAIRS = "soft/pairs"
+
+    def holds(self, first: Card, second: Card) -> bool:
+        """Pairs count only as pairs, and a natural, with nothing to decide, is in no subset."""
+        hand = Hand.of(first, second)
+        kind = "pairs" if hand.pair else "soft" if hand.soft else "hard"
+        return kind in self.value and not hand.is_natural
+
+
+@dataclass(frozen=True)
+class ForcedDeal:
+    player: tuple[tuple[Card, ...], ...] = ()
+    """Lists of the player's first cards and draws. Each round takes one at random."""
+    dealer: tuple[Card, ...] = ()
+    """The upcard, the second card, then draws."""
+    subset: Subset | None = None
+
+    def __post_init__(self) -> None:
+        if self.player and self.subset:
+            raise InputError("--subset and --cards both choose the starting hand; use one")
+        if len(self.player) > MAX_CARD_LISTS:
+            raise InputError(f"--cards takes at most {MAX_CARD_LISTS} lists")
+
+    @staticmethod
+    def parse(
+        cards: str | None = None, dealer_cards: str | None = None, subset: str | None = None
+    ) -> "ForcedDeal":
+        player = tuple(filter(None, map(parse_cards, (cards or "").split(";"))))
+        dealer = parse_cards(dealer_cards or "")
+        for flag, text, parsed in (
+            ("cards", cards, player),
+            ("dealer-cards", dealer_cards, dealer),
+        ):
+            if text is not None and not parsed:
+                raise InputError(f"--{flag} names no cards; write them as in A,8,K")
+        kind = None if subset is None else parse_name(subset, "the subset", Subset)
+        return ForcedDeal(player, dealer, kind)
+
+    def __bool__(self) -> bool:
+        return bool(self.player or self.dealer or self.subset)
+
+    @property
+    def reshuffles(self) -> bool:
+        """Named cards need a fresh shoe every round; a subset alone keeps the count alive."""
+        return bool(self.player or self.dealer)
+
+    def check(self, decks: int) -> None:
+        """Refuse cards that a shoe of this size cannot supply."""
+        for cards in self.player or [()]:
+            wanted = count_values(cards + self.dealer)
+            for value, need, have in zip(VALUES, wanted, full_shoe(decks), strict=True):
+                if need > have:
+                    raise InputError(
+                        f"the forced cards need {need} of {value_name(value)}, but the shoe "
+                        f"holds {have}; force fewer or add decks"
+                    )
+
+
+class ForcedShoe(Shoe):
+    """Sets the forced cards aside before each round, so that nobody else can draw them."""
+
+    def __init__(
+        self, decks: int, forced: ForcedDeal, seat: int = 0, shuffler: Shuffler | None = None
+    ) -> None:
+        forced.check(decks)
+        super().__init__(decks, shuffler)
+        self._forced = forced
+        self._seat = seat
+        self._aside: dict[int, list[Card]] = {}
+
+    def __len__(self) -> int:
+        return len(self._stock) + sum(map(len, self._aside.values()))
+
+    def shuffle(self) -> None:
+        super().shuffle()
+        self._aside = {}
+
+    def prepare(self, cut_card: int) -> bool:
+        if self._aside:
+            return False
+        shuffled = super().prepare(1 if self._forced.reshuffles else cut_card)
+        if not self._set_aside():
+            shuffled = True
+            self.shuffle()
+            self._set_aside()
+        return shuffled
+
+    def is_out(self, seat: int) -> bool:
+        return not self._aside.get(seat) and super().is_out(seat)
+
+    def draw(self, seat: int) -> Card:
+        aside = self._aside.get(seat)
+        return aside.pop(0) if aside else super().draw(seat)
+
+    def discard(self, cards: Iterable[Card]) -> None:
+        super().discard(cards)
+        self._stock += [card for aside in self._aside.values() for card in aside]
+        self._aside = {}
+
+    def _set_aside(self) -> bool:
+        """Say whether the shoe still had a starting hand of the wanted kind."""
+        lists, subset = self._forced.player, self._forced.subset
+        named = lists[self._shuffler.randrange(len(lists))] if lists else ()
+        self._aside = {self._seat: self._take(named), DEALER: self._take(self._forced.dealer)}
+        if named or self._forced.dealer:
+            # Picking cards out by rank leaves the rest unevenly spread.
+            self._shuffler.shuffle(self._stock)
+        if subset is None:
+            return True
+        # Search from behind the cut card, so that the cards to be dealt stay random.
+        for at in range(0, len(self._stock) - 1, 2):
+            if subset.holds(*self._stock[at : at + 2]):
+                self._aside[self._seat] = [self._stock.pop(at), self._stock.pop(at)]
+                return True
+        return False
+
+    def _take(self, wanted: Iterable[Card]) -> list[Card]:
+        taken = []
+        for card in wanted:
+            # Any ten-value card stands in once the named rank is used up.
+            same_value = [other for other in self._stock if other.value == card.value]
+            taken.append(next((c for c in same_value if c.rank == card.rank), same_value[0]))
+            self._stock.remove(taken[-1])
+        return taken

@@ -1,0 +1,78 @@
+"""A player's hand and the box that holds it. Both are immutable."""
+
+from typing import NamedTuple
+
+from blackjack.engine.cards import ACE, Card, total_of
+from blackjack.engine.money import NO_CHIPS, Chips
+from blackjack.engine.rules import Rules
+
+
+class Hand(NamedTuple):
+    """Make one with `Hand.of`, which works out the total."""
+
+    cards: tuple[Card, ...]
+    total: int
+    soft: bool
+    from_split: bool = False
+    doubled: bool = False
+    surrendered: bool = False
+
+    @staticmethod
+    def of(*cards: Card, from_split: bool = False) -> "Hand":
+        return Hand(cards, *total_of(cards), from_split)
+
+    def add(self, card: Card) -> "Hand":
+        cards = (*self.cards, card)
+        return Hand(cards, *total_of(cards), self.from_split, self.doubled)
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        return tuple(card.value for card in self.cards)
+
+    @property
+    def pair(self) -> int | None:
+        """The value of its cards, if it is exactly two of equal value."""
+        cards = self.cards
+        return cards[0].value if len(cards) == 2 and cards[0].value == cards[1].value else None
+
+    @property
+    def bets(self) -> int:
+        """How many opening bets ride on it."""
+        return 2 if self.doubled else 1
+
+    @property
+    def is_bust(self) -> bool:
+        return self.total > 21
+
+    @property
+    def is_natural(self) -> bool:
+        return self.total == 21 and len(self.cards) == 2 and not self.from_split
+
+    @property
+    def is_split_ace(self) -> bool:
+        return self.from_split and self.cards[0].value == ACE
+
+    def wins_triple_seven(self, rules: Rules) -> bool:
+        return rules.triple_seven is not None and not self.from_split and self.values == (7, 7, 7)
+
+
+class Box(NamedTuple):
+    """What one seat has on the table."""
+
+    bet: Chips
+    funds: Chips | None = None
+    """The chips that the seat began the round with, the bet included; `None` is credit."""
+    hands: tuple[Hand, ...] = (Hand((), 0, False),)
+    insurance: Chips = NO_CHIPS
+    even_money: bool = False
+    """The insurance is even money: it is set against the natural's win and takes no chips."""
+
+    @property
+    def staked(self) -> Chips:
+        bets = self.bet * sum(hand.bets for hand in self.hands)
+        return bets if self.even_money else bets + self.insurance
+
+    @property
+    def spare(self) -> Chips | None:
+        """The chips left for a double, a split or insurance."""
+        return None if self.funds is None else self.funds - self.staked

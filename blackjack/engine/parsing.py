@@ -1,0 +1,77 @@
+"""Numbers, switches and names as people type them. Each parser also takes a ready value."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import TypeVar
+
+from blackjack.engine.errors import InputError, quoted
+
+Name = TypeVar("Name", bound=str)
+
+# Bounded digits and exponent: Fraction("1e999999999") would hang.
+_NUMBER = re.compile(r"[+-]?(\d{1,40}\.?\d{0,40}|\.\d{1,40})(e[+-]?\d{1,2})?", re.ASCII)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,_ ]\d{3})+(\.\d+)?", re.ASCII)
+_SWITCHES = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "n", "off", "0"), False
+)
+
+
+def plain(value: object) -> str:
+    """Lower case and trimmed, with the dashes of word processors made ordinary."""
+    try:
+        text = str(value)
+    except ValueError:
+        return ""
+    return text.strip().lower().replace("\u2212", "-").replace("\u2013", "-")
+
+
+def number_or_none(value: object) -> Fraction | None:
+    """The exact value of `12`, `7.5`, `1e9` or `10,000`."""
+    if isinstance(value, Fraction):
+        return value
+    text = plain(value)
+    if _THOUSANDS.fullmatch(text):
+        text = re.sub("[,_ ]", "", text)
+    return Fraction(text) if _NUMBER.fullmatch(text) else None
+
+
+def ratio_or_none(value: object) -> Fraction | None:
+    """The exact value of `3:2`, `3 to 2`, `4.5/6`, `75%` or a plain number."""
+    text = plain(value)
+    if text.endswith("%"):
+        text = text[:-1] + "/100"
+    parts = [number_or_none(part) for part in re.split(":|/|to", text, maxsplit=1)]
+    if len(parts) == 1:
+        return parts[0]
+    top, bottom = parts
+    return top / bottom if top is not None and bottom and bottom > 0 else None
+
+
+def parse_whole(value: object, what: str, least: int, most: int) -> int:
+    number = number_or_none(value)
+    if number is None or number.denominator != 1 or not least <= number <= most:
+        raise InputError(
+            f"{what} must be a whole number from {least:,} to {most:,}, not {quoted(value)}"
+        )
+    return int(number)
+
+
+def parse_switch(value: object, what: str) -> bool:
+    switch = _SWITCHES.get(plain(value))
+    if switch is None:
+        raise InputError(f"{what} must be true or false, not {quoted(value)}")
+    return switch
+
+
+def parse_name(value: object, what: str, names: Iterable[Name]) -> Name:
+    """The one of `names` that is meant, in any letter case, with spaces or `_` for `-`."""
+    known = {_dashed(name): name for name in names}
+    found = known.get(_dashed(value))
+    if found is None:
+        raise InputError(f"{what} must be one of {', '.join(known.values())}, not {quoted(value)}")
+    return found
+
+
+def _dashed(value: object) -> str:
+    return re.sub(r"[\s_-]+", "-", plain(value))

@@ -1,0 +1,74 @@
+"""Who wins what. Every payout of the game is here."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from blackjack.engine.actions import Named
+from blackjack.engine.hand import Box, Hand
+from blackjack.engine.money import NO_CHIPS, Chips
+from blackjack.engine.rules import INSURANCE_PAYS, Rules
+
+
+class Outcome(Named):
+    BLACKJACK = "blackjack"
+    TRIPLE_SEVEN = "7-7-7"
+    WIN = "win"
+    PUSH = "push"
+    LOSE = "lose"
+    BUST = "bust"
+    SURRENDER = "surrender"
+    RETURNED = "returned"
+    """The stake comes back: a void round, or a split bet under original-bets-only."""
+
+
+class HandResult(NamedTuple):
+    outcome: Outcome
+    net: Chips
+
+
+class BoxResult(NamedTuple):
+    hands: tuple[HandResult, ...]
+    insurance: Chips
+    """What the insurance bet won or lost."""
+    net: Chips
+
+
+def awaits_dealer(rules: Rules, hand: Hand) -> bool:
+    """Whether the dealer must draw to a total for this hand to be settled."""
+    return not (
+        hand.is_bust or hand.surrendered or hand.is_natural or hand.wins_triple_seven(rules)
+    )
+
+
+def settle(rules: Rules, box: Box, dealer: Hand) -> BoxResult:
+    hands = []
+    net = insurance = NO_CHIPS
+    if box.insurance:
+        net = insurance = box.insurance * (INSURANCE_PAYS if dealer.is_natural else -1)
+    for position, hand in enumerate(box.hands):
+        outcome, bets = settle_hand(rules, hand, dealer, first=position == 0)
+        hands.append(HandResult(outcome, box.bet * bets))
+        net += hands[-1].net
+    return BoxResult(tuple(hands), insurance, net)
+
+
+def refund(box: Box) -> BoxResult:
+    return BoxResult((HandResult(Outcome.RETURNED, NO_CHIPS),) * len(box.hands), NO_CHIPS, NO_CHIPS)
+
+
+def settle_hand(
+    rules: Rules, hand: Hand, dealer: Hand, *, first: bool = True
+) -> tuple[Outcome, Fraction | int]:
+    """The outcome and the net in opening bets. `first` marks the hand with the original bet."""
+    if rules.triple_seven and hand.wins_triple_seven(rules):
+        return Outcome.TRIPLE_SEVEN, rules.triple_seven * hand.bets
+    if hand.surrendered and (rules.surrender_is_early or not dealer.is_natural):
+        return Outcome.SURRENDER, Fraction(-1, 2)
+    if hand.is_natural:
+        return (Outcome.PUSH, 0) if dealer.is_natural else (Outcome.BLACKJACK, rules.blackjack_pays)
+    loss = Outcome.BUST if hand.is_bust else Outcome.LOSE
+    if dealer.is_natural and rules.obo:
+        return (loss, -1) if first else (Outcome.RETURNED, 0)
+    if hand.is_bust or dealer.is_natural or hand.total < dealer.total <= 21:
+        return loss, -hand.bets
+    return (Outcome.PUSH, 0) if hand.total == dealer.total else (Outcome.WIN, hand.bets)

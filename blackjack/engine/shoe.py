@@ -1,0 +1,115 @@
+"""Where the cards come from: shuffled, seeded or stacked."""
+
+import random
+import secrets
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+from blackjack.engine.cards import DECK, TEN, Card, count_values, parse_cards
+
+DEALER = -1
+"""The dealer's place, where a seat number is expected."""
+
+
+class Shuffler(Protocol):
+    """The part of `random.Random` that a shoe uses."""
+
+    def shuffle(self, cards: list[Any], /) -> None: ...
+
+    def randrange(self, stop: int, /) -> int: ...
+
+
+def make_shuffler(seed: int | None = None) -> Shuffler:
+    """Fisher-Yates from the system's secure source, or from a private seeded generator."""
+    return secrets.SystemRandom() if seed is None else random.Random(seed)
+
+
+class Shoe:
+    """Cards go from the shoe to the table, then to the discards, then back on a shuffle."""
+
+    def __init__(self, decks: int, shuffler: Shuffler | None = None) -> None:
+        """A shoe that is shuffled before its first round."""
+        self._shuffler = shuffler or make_shuffler()
+        self._all: Sequence[Card] = DECK * decks
+        self._stock: list[Card] = []  # the next card is the last, so that a draw is a pop
+        self._discards: list[Card] = []
+        self._seen = [0] * TEN
+        self._needs_shuffle = True
+
+    @staticmethod
+    def stacked(
+        cards: str | Iterable[Card],
+        discards: Iterable[Card] = (),
+        shuffler: Shuffler | None = None,
+    ) -> "Shoe":
+        """A shoe of exactly these cards, in dealing order, after those already discarded."""
+        shoe = Shoe(0, shuffler)
+        shoe._stock = list(parse_cards(cards) if isinstance(cards, str) else cards)[::-1]
+        shoe.discard(discards)
+        shoe._all = (*shoe._discards, *shoe.undealt)
+        shoe._needs_shuffle = False
+        return shoe
+
+    def __len__(self) -> int:
+        """The number of cards not yet dealt."""
+        return len(self._stock)
+
+    @property
+    def size(self) -> int:
+        return len(self._all)
+
+    @property
+    def undealt(self) -> tuple[Card, ...]:
+        """The coming cards in order. For saving a game, never for a player's eyes."""
+        return tuple(reversed(self._stock))
+
+    @property
+    def discards(self) -> tuple[Card, ...]:
+        return tuple(self._discards)
+
+    @property
+    def seen(self) -> tuple[int, ...]:
+        """How many of each value, ace first, are among the discards."""
+        return tuple(self._seen)
+
+    def needs_shuffle(self, cut_card: int) -> bool:
+        return self._needs_shuffle or self.size - len(self) >= cut_card
+
+    def shuffle(self) -> None:
+        """Shuffle every card back in. Only between rounds."""
+        self._restock(list(self._all))
+        self._needs_shuffle = False
+
+    def prepare(self, cut_card: int) -> bool:
+        """Get ready for a round, and say whether that took a shuffle. Safe to repeat."""
+        shuffle = self.needs_shuffle(cut_card)
+        if shuffle:
+            self.shuffle()
+        return shuffle
+
+    def is_out(self, seat: int) -> bool:
+        return not self._stock
+
+    def draw(self, seat: int) -> Card:
+        """The next card for a seat or for `DEALER`."""
+        return self._stock.pop()
+
+    def shuffle_discards(self) -> bool:
+        """Refill a shoe that ran out mid-round, and say whether there was anything to use."""
+        self._needs_shuffle = True
+        if not self._discards:
+            return False
+        self._restock(self._discards)
+        return True
+
+    def discard(self, cards: Iterable[Card]) -> None:
+        """Take back the cards of a finished round."""
+        cards = list(cards)
+        self._discards += cards
+        self._seen = [a + b for a, b in zip(self._seen, count_values(cards), strict=True)]
+
+    def _restock(self, cards: list[Card]) -> None:
+        self._shuffler.shuffle(cards)
+        self._stock = cards[::-1]
+        self._discards = []
+        self._seen = [0] * TEN

@@ -1,0 +1,34 @@
+"""What a player may see. It never holds the hole card."""
+
+from typing import NamedTuple
+
+from blackjack.engine.actions import Action, Stage
+from blackjack.engine.hand import Box, Hand
+from blackjack.engine.rules import Rules
+
+
+class View(NamedTuple):
+    rules: Rules
+    stage: Stage
+    boxes: tuple[Box, ...]
+    dealer: Hand
+    """The dealer's face-up cards."""
+    hole_card_down: bool
+    seat: int
+    """Whose turn it is, and on which of its hands; meaningless once the round is over."""
+    position: int
+    legal: tuple[Action, ...]
+    seen: tuple[int, ...]
+    """How many of each value, ace first, have been shown and are out of the shoe."""
+
+    @property
+    def box(self) -> Box:
+        return self.boxes[self.seat]
+
+    @property
+    def hand(self) -> Hand:
+        return self.boxes[self.seat].hands[self.position]
+
+    @property
+    def upcard(self) -> int:
+        return self.dealer.cards[0].value
