@@ -1,0 +1,1 @@
+"""Charts, counts, indices, ramps and plans, as plain values."""

@@ -1,0 +1,71 @@
+"""Everything that a player goes by: the chart, and for a counter the count, indices and ramp."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from blackjack.engine.actions import Action, Stage
+from blackjack.engine.errors import InputError
+from blackjack.engine.hand import Box, Hand
+from blackjack.engine.legality import legal_actions
+from blackjack.engine.rules import Rules
+from blackjack.engine.view import View
+from blackjack.strategy.chart import Chart
+from blackjack.strategy.count import Count, Counter
+from blackjack.strategy.indices import NO_INDICES, Basis, Indices
+from blackjack.strategy.ramp import FLAT_RAMP, Ramp
+
+
+@dataclass(frozen=True)
+class Playbook:
+    """`Playbook(chart).decide` is a basic-strategy bot."""
+
+    chart: Chart
+    counter: Counter | None = None
+    indices: Indices = NO_INDICES
+    ramp: Ramp = FLAT_RAMP
+
+    def __post_init__(self) -> None:
+        if self.counter is None:
+            if self.indices or self.ramp != FLAT_RAMP:
+                raise InputError("indices and ramps need a count; name a system, such as hi-lo")
+        elif not self.counter.system.is_balanced and any(
+            play.basis is Basis.TRUE for play in self.indices.plays
+        ):
+            name = self.counter.system.name
+            raise InputError(
+                f"{name} is unbalanced, so it has no true count for these indices; "
+                f"derive its own with: blackjack indices --system={name}"
+            )
+
+    def count(self, seen: Sequence[int], rules: Rules) -> Count | None:
+        return self.counter.count(seen, rules.real_decks("counting")) if self.counter else None
+
+    def units(self, seen: Sequence[int], rules: Rules) -> Fraction:
+        """The bet, in units, from the cards seen before the deal."""
+        count = self.count(seen, rules)
+        return self.ramp.units(count.true) if count else Fraction(1)
+
+    def play(
+        self, hand: Hand, upcard: int, legal: Collection[Action], count: Count | None
+    ) -> Action:
+        if count is None:
+            return self.chart.play(hand, upcard, legal)
+        return self.indices.play(self.chart, hand, upcard, legal, count)
+
+    def decide(self, view: View) -> Action:
+        """The answer to whatever the table is asking. It is always legal."""
+        count = self.count(view.seen, view.rules) if self.indices else None
+        if view.stage is Stage.PLAY:
+            return self.play(view.hand, view.upcard, view.legal, count)
+        if view.stage is Stage.INSURANCE:
+            return Action.INSURE if count and self.indices.insures(count) else Action.DECLINE
+        choices = opening_choices(view.rules, view.box, view.upcard)
+        surrenders = self.play(view.hand, view.upcard, choices, count) is Action.SURRENDER
+        return Action.SURRENDER if surrenders else Action.DECLINE
+
+
+def opening_choices(rules: Rules, box: Box, upcard: int) -> tuple[Action, ...]:
+    """The plays open to the first two cards, surrender included even where it is asked first."""
+    legal = legal_actions(rules, Stage.PLAY, box, box.hands[0], upcard)
+    return (*legal, Action.SURRENDER) if rules.offers_surrender_first(upcard) else legal
