@@ -1,0 +1,1 @@
+"""The files that are read and written, and the folders that hold them."""

@@ -1,0 +1,59 @@
+"""Rule files: a preset to start from, and the rules that differ."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from blackjack.engine.errors import InputError, quoted
+from blackjack.engine.parsing import plain
+from blackjack.engine.rules import PRESETS, Rules
+from blackjack.files.atomic import write_text
+from blackjack.files.text import naming
+
+VERSION = 1
+
+
+def load_rules(source: str | Path) -> Rules:
+    """The rules of a preset's name or of a TOML file."""
+    if isinstance(source, str) and plain(source) in PRESETS:
+        return Rules.preset(source)
+    if not plain(source).endswith(".toml") and not _is_file(Path(source)):
+        raise InputError(
+            f"there are no rules called {quoted(source)}; use {', '.join(PRESETS)} or a .toml file"
+        )
+    from blackjack.files.toml import read_toml  # slow to import, and a preset does not need it
+
+    document = read_toml(Path(source), VERSION)
+    with naming(source):
+        # A plan file, among others, keeps its rules in a table of their own.
+        table = document.get("rules", document)
+        if not isinstance(table, dict):
+            raise InputError('name the preset to start from as base = "vegas"')
+        if table is not document:
+            _refuse_stray_rules(document)
+        return rules_from_table(table)
+
+
+def rules_from_table(table: Mapping[str, object]) -> Rules:
+    if not table:
+        raise InputError("it names no rules; add a line such as decks = 6")
+    changes = dict(table)
+    return Rules.preset(str(changes.pop("base", "vegas"))).replace(**changes)
+
+
+def write_rules(path: Path, rules: Rules) -> None:
+    import tomlkit
+
+    write_text(path, tomlkit.dumps({"version": VERSION, **rules.settings()}))
+
+
+def _refuse_stray_rules(document: Mapping[str, object]) -> None:
+    for name in ("base", *Rules().settings()):
+        if name in document:
+            raise InputError(f"{name} stands outside [rules]; move it under that heading")
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except (OSError, ValueError):  # a name too long for the system
+        return False

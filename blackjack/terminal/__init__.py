@@ -1,0 +1,1 @@
+"""Prompts and rendering for the terminal."""

@@ -1,0 +1,91 @@
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from blackjack.cli.main import main
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["BLACKJACK_DEBUG"] = "1"
+os.environ.pop("NO_COLOR", None)
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _session_home(tmp_path_factory):
+    """Keep even session-wide fixtures away from the user's own data."""
+    os.environ["BLACKJACK_HOME"] = str(tmp_path_factory.mktemp("session-home"))
+
+
+@pytest.fixture(scope="session")
+def _shared_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch, _shared_cache):
+    """Each test has its own saved data. They share the cache, to save time."""
+    folder = tmp_path_factory.mktemp("home")
+    (folder / "cache").symlink_to(_shared_cache, target_is_directory=True)
+    monkeypatch.setenv("BLACKJACK_HOME", str(folder))
+    return folder
+
+
+@dataclass
+class Finished:
+    code: int
+    out: str
+    err: str
+
+    def is_refusal(self, *words, code=2):
+        """Whether it failed with one line that holds all these words."""
+        one_line = len(self.err.splitlines()) == 1
+        return self.code == code and one_line and all(word in self.err for word in words)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run `python -m blackjack` in this process, which is quick."""
+
+    def run(*args):
+        capsys.readouterr()
+        try:
+            code = main([str(arg) for arg in args], prefer_window=False)
+        except SystemExit as stop:
+            code = stop.code
+        return Finished(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def process():
+    """Run a module in a process of its own."""
+
+    def run(*args, module="blackjack", typed="", env=None, cwd=None):
+        done = subprocess.run(
+            [sys.executable, "-m", module, *map(str, args)],
+            input=typed,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env={**os.environ, **(env or {})},
+            cwd=cwd,
+            timeout=300,
+            check=False,
+        )
+        return Finished(done.returncode, done.stdout, done.stderr)
+
+    return run
