@@ -1,0 +1,1 @@
+"""Saved data in SQLite: wallets, ledgers, tables and rounds."""
