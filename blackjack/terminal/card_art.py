@@ -1,0 +1,91 @@
+"""Cards as text: large or small, in colour, in line drawing or in ASCII."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.console import Console
+from rich.text import Text
+
+from blackjack.engine.cards import SUITS, Card
+from blackjack.engine.hand import Hand
+
+Face = Card | None
+"""`None` lies face down."""
+
+_SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
+_BLACK = "bold color(16) on color(231)"
+_RED = "bold color(160) on color(231)"
+_BACK = "color(111) on color(19)"
+_LARGE_WIDTH = 5
+_TUCKED_WIDTH = 3
+
+
+def total_text(hand: Hand) -> str:
+    if not hand.cards:
+        return ""
+    return f"soft {hand.total}" if hand.soft and hand.total < 21 else str(hand.total)
+
+
+@dataclass(frozen=True)
+class Look:
+    """What the console can show."""
+
+    color: bool
+    ascii_only: bool
+
+    @staticmethod
+    def of(console: Console) -> "Look":
+        return Look(console.color_system is not None, console.options.ascii_only)
+
+    def pick(self, fancy: str, plain: str) -> str:
+        return plain if self.ascii_only else fancy
+
+    def name(self, card: Card) -> str:
+        return _rank(card) + self._suit(card)
+
+    def small(self, faces: Sequence[Face], width: int) -> list[Text]:
+        """One line of cards, or more if they do not fit the width."""
+        cards = [self._small(face) for face in faces]
+        in_line = max(1, (width + 1) // (cards[0].cell_len + 1)) if cards else 1
+        return [Text(" ").join(cards[at : at + in_line]) for at in range(0, len(cards), in_line)]
+
+    def large(self, faces: Sequence[Face], width: int) -> list[Text]:
+        """A row of tall cards, tucked under each other if need be. Too many become small."""
+        if not faces:
+            return [Text() for _ in self._large(None)]
+        for showing in (_LARGE_WIDTH, _TUCKED_WIDTH):
+            if (showing + 1) * (len(faces) - 1) + _LARGE_WIDTH <= width:
+                *under, top = map(self._large, faces)
+                return [
+                    Text(" ").join([*(card[row][:showing] for card in under), top[row]])
+                    for row in range(len(top))
+                ]
+        return self.small(faces, width)
+
+    def _suit(self, card: Card) -> str:
+        return self.pick(_SYMBOLS[card.suit], card.suit)
+
+    def _small(self, face: Face) -> Text:
+        if face is None:
+            return Text(self.pick("▒", "#") * 4, _BACK) if self.color else Text(" ??")
+        name = self.name(face).rjust(3)
+        return Text(name + " ", _ink(face)) if self.color else Text(name)
+
+    def _large(self, face: Face) -> list[Text]:
+        back = self.pick("▒", "#")
+        if self.color and face is None:
+            return [Text(back * _LARGE_WIDTH, _BACK) for _ in range(3)]
+        if self.color and face:
+            rows = (f"{_rank(face):<5}", f"{self._suit(face):^5}", f"{_rank(face):>5}")
+            return [Text(row, _ink(face)) for row in rows]
+        side = self.pick("│", "|")
+        middle = side + (self.name(face).rjust(3) if face else back * 3) + side
+        return [Text(self.pick("╭───╮", ".---.")), Text(middle), Text(self.pick("╰───╯", "'---'"))]
+
+
+def _rank(card: Card) -> str:
+    return "10" if card.rank == "T" else card.rank
+
+
+def _ink(card: Card) -> str:
+    return _RED if card.suit in "hd" else _BLACK

@@ -1,0 +1,164 @@
+"""The play loop: bets and decisions go to the engine's table, and its events to the screen."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from rich.console import Console
+
+from blackjack.engine.events import Event
+from blackjack.engine.money import Chips, format_chips
+from blackjack.engine.rule_text import preset_name, summarize
+from blackjack.engine.table import Decide, Table
+from blackjack.engine.view import View
+from blackjack.terminal.companion import Companion, Remark
+from blackjack.terminal.prompts import BackError, EndOfInputError, say
+from blackjack.terminal.questions import Decision, ask_bet, ask_decision
+from blackjack.terminal.screen import Screen
+from blackjack.terminal.summary import Summary
+
+
+def play(
+    console: Console,
+    table: Table,
+    bet: Chips,
+    *,
+    on_broke: Callable[[Table], bool] | None = None,
+    companions: Sequence[Companion] = (),
+    rounds: int | None = None,
+    auto: Decide | None = None,
+) -> Summary:
+    """Play until the player leaves, starting with the table's open round if it has one.
+
+    `bet` is the opening bet. With `rounds`, that many are played at it and no bet is asked for.
+    `auto` makes the decisions in the person's place. `on_broke` is called when the player cannot
+    meet the minimum, and says whether they now have chips to go on with.
+
+    `q`, Ctrl-C and the end of input leave an open round as it is. Pass the result to
+    `print_summary`.
+    """
+    summary = Summary()
+    screen = Screen(console, table, summary, live=rounds is None and auto is None)
+    session = _Session(console, table, screen, summary, bet, on_broke, companions, rounds, auto)
+    try:
+        _welcome(console, table)
+        session.run()
+    except BackError:
+        pass
+    except (EndOfInputError, KeyboardInterrupt):
+        summary.interrupted = True
+    return summary
+
+
+def print_summary(
+    console: Console, table: Table, summary: Summary, companions: Sequence[Companion] = ()
+) -> None:
+    console.print()
+    say(console, "Session summary", "bold")
+    for line in summary.lines(table.player.bankroll):
+        say(console, f"  {line}")
+    if table.in_round:
+        say(console, "  The unfinished round is not counted.")
+    for companion in companions:
+        for line in companion.summary():
+            console.print(line, soft_wrap=True)
+
+
+def _welcome(console: Console, table: Table) -> None:
+    name = preset_name(table.rules) or "custom"
+    title = "US" if name == "us" else name.title()
+    console.print()
+    say(console, f"{title} table: {summarize(table.rules)}", "bold")
+
+
+@dataclass
+class _Session:
+    console: Console
+    table: Table
+    screen: Screen
+    summary: Summary
+    bet: Chips
+    on_broke: Callable[[Table], bool] | None
+    companions: Sequence[Companion]
+    rounds: int | None
+    auto: Decide | None
+
+    def run(self) -> None:
+        table = self.table
+        if table.round and table.in_round:
+            self.bet = table.view().box.bet
+            self.screen.open_round(1)
+            self.screen.show(table.round.events, paced=False)
+            self._finish_round()
+        while self.summary.rounds != self.rounds and self._can_bet():
+            shuffle = table.prepare()
+            self.screen.show(shuffle)
+            self._watch(shuffle)
+            if self.rounds is None:
+                self._choose_bet()
+            dealt = table.deal(self.bet)
+            self.screen.open_round(self.summary.rounds + 1)
+            self._follow(dealt)
+            self._finish_round()
+
+    def _can_bet(self) -> bool:
+        table = self.table
+        if self.rounds is not None and table.player.bankroll < self.bet:
+            left, bet = format_chips(table.player.bankroll), format_chips(self.bet)
+            say(self.console, f"Out of chips: {left} cannot cover the bet of {bet}.")
+            return False
+        while table.is_broke:
+            if self.on_broke is None or not self.on_broke(table):
+                return False
+        return True
+
+    def _choose_bet(self) -> None:
+        self._show_status()
+        while True:
+            self.bet = ask_bet(self.console, self.table, self.bet)
+            if self._passes(each.review_bet(self.table, self.bet) for each in self.companions):
+                return
+
+    def _finish_round(self) -> None:
+        while self.table.in_round:
+            view = self.table.view()
+            decision = Decision(self.auto(view)) if self.auto else self._decide(view)
+            self._follow(self.table.act(*decision))
+
+    def _decide(self, view: View) -> Decision:
+        assert self.table.round is not None
+        self._show_status()
+        while True:
+            answer = ask_decision(self.console, self.table.round, self._hint)
+            if isinstance(answer, str):
+                say(self.console, answer)
+            elif self._passes(each.review_action(view, answer.action) for each in self.companions):
+                return answer
+
+    def _hint(self, view: View) -> str | None:
+        return "\n".join(filter(None, (each.hint(view) for each in self.companions)))
+
+    def _passes(self, remarks: Iterable[Remark | None]) -> bool:
+        for remark in filter(None, remarks):
+            if remark.holds_back:
+                say(self.console, remark.text, "yellow")
+                return False
+            self.screen.note(remark.text)
+        return True
+
+    def _show_status(self) -> None:
+        for status in filter(None, (each.status(self.table) for each in self.companions)):
+            say(self.console, status)
+
+    def _follow(self, events: Sequence[Event]) -> None:
+        # Count first: Ctrl-C while the cards are being shown must not lose the result.
+        if not self.table.in_round:
+            self.summary.add_round(self.table)
+        news = [line for each in self.companions for line in each.watch(self.table, events)]
+        self.screen.show(events, draw=self.auto is None or not self.table.in_round)
+        for line in news:
+            self.screen.note(line)
+
+    def _watch(self, events: Sequence[Event]) -> None:
+        for each in self.companions:
+            for line in each.watch(self.table, events):
+                self.screen.note(line)

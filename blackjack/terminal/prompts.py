@@ -1,0 +1,137 @@
+"""Questions and numbered menus. A bad answer is explained and asked again, never guessed."""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from rich.console import Console
+from rich.text import Text
+
+from blackjack.engine.errors import IllegalActionError, InputError, quoted
+from blackjack.engine.parsing import parse_switch, plain
+
+Value = TypeVar("Value")
+
+MAX_ANSWER = 1000
+ENDLESS_LINE = 10**8
+"""Input that runs this far without a line break has, in effect, ended."""
+
+_LEAVE_WORDS = ("q", "quit", "exit", "leave", "back")
+
+
+class BackError(Exception):
+    """The person typed `q`: go back one step."""
+
+
+class EndOfInputError(Exception):
+    """Ctrl-C or the end of input: sum up and exit."""
+
+
+def say(console: Console, text: str, style: str = "") -> None:
+    console.print(Text(text, style))
+
+
+def ask(console: Console, question: str | Text, parse: Callable[[str], Value]) -> Value:
+    """Ask until `parse` accepts the answer. Raises `BackError` or `EndOfInputError`."""
+    while True:
+        answer = _read_answer(console, question)
+        if plain(answer) in _LEAVE_WORDS:
+            raise BackError
+        try:
+            if len(answer) > MAX_ANSWER:
+                raise InputError(f"that line is too long; type at most {MAX_ANSWER:,} characters")
+            return parse(answer.strip())
+        except (InputError, IllegalActionError) as error:
+            problem = str(error)
+            say(console, f"{problem[:1].upper()}{problem[1:]}.", "yellow")
+
+
+def ask_or_keep(
+    console: Console, question: str, default: object, parse: Callable[[str], Value]
+) -> Value:
+    """Enter takes the default, which is shown in brackets and parsed like any answer."""
+    prompt = Text.assemble(question, (f" [{default}]", "cyan"), ": ")
+    return ask(console, prompt, lambda answer: parse(answer or str(default)))
+
+
+def confirm(console: Console, question: str, *, default: bool) -> bool:
+    return ask_or_keep(console, f"{question} (y/n)", "y" if default else "n", _yes_or_no)
+
+
+def menu(
+    console: Console,
+    title: str,
+    choices: Sequence[str],
+    *,
+    default: int | None = None,
+    back: str | None = "Back",
+) -> int | None:
+    """The place of the choice, counted from 0, or `None` for `q`, which `back` labels.
+
+    A choice is picked by its number or its name. Text after a tab in it is a dim remark.
+    """
+    console.print()
+    say(console, title, "bold")
+    names = [choice.partition("\t")[0] for choice in choices]
+    rows = [(str(number), choice) for number, choice in enumerate(choices, start=1)]
+    for key, choice in rows + ([("q", back)] if back else []):
+        name, _, remark = choice.partition("\t")
+        name = name.ljust(max(map(len, names)) + 3) if remark else name
+        console.print(Text.assemble((f"  {key}  ", "bold cyan"), name, (remark, "dim")))
+    try:
+        if default is None:
+            return ask(console, "Choose: ", lambda answer: _pick(answer, names))
+        return ask_or_keep(console, "Choose", default + 1, lambda answer: _pick(answer, names))
+    except BackError:
+        return None
+
+
+def _pick(answer: str, names: Sequence[str]) -> int:
+    typed = plain(answer).rstrip(".)")
+    for place, name in enumerate(names):
+        if typed in (str(place + 1), plain(name)):
+            return place
+    by_word = [place for place, name in enumerate(names) if typed in plain(name).split()]
+    if len(by_word) == 1:
+        return by_word[0]
+    numbers = "1" if len(names) == 1 else f"a number from 1 to {len(names)}"
+    raise InputError(f"{quoted(answer)} is not on the menu; type {numbers}, or q")
+
+
+def _yes_or_no(answer: str) -> bool:
+    try:
+        return parse_switch(answer, "the answer")
+    except InputError:
+        raise InputError(f"type y or n, not {quoted(answer)}") from None
+
+
+def _read_answer(console: Console, question: str | Text) -> str:
+    try:
+        console.print(question, end="", soft_wrap=True)
+        line = _read_line()
+    except KeyboardInterrupt:
+        line = ""
+    if not line:
+        console.print()
+        raise EndOfInputError
+    answer = line.rstrip("\r\n").lstrip("\ufeff")
+    if not (sys.stdin.isatty() and console.is_terminal):  # no terminal has echoed it there
+        say(console, "".join(c if c.isprintable() else "?" for c in answer[:20]))
+    return answer
+
+
+def _read_line() -> str:
+    """The start of the next line, in bounded memory, or nothing at the end of input."""
+    if sys.stdin is None:
+        return ""
+    try:
+        line = rest = sys.stdin.readline(2 * MAX_ANSWER)
+        skipped = 0
+        while rest and not rest.endswith("\n"):
+            rest = sys.stdin.readline(2**16)
+            skipped += len(rest)
+            if skipped > ENDLESS_LINE:
+                return ""
+    except OSError:  # the terminal was closed
+        return ""
+    return line

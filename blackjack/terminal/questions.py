@@ -1,0 +1,97 @@
+"""What the table asks a person: the bet, and each decision."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rich.console import Console
+from rich.text import Text
+
+from blackjack.engine.actions import KEYS, Action, Stage
+from blackjack.engine.errors import IllegalActionError, InputError, quoted
+from blackjack.engine.legality import is_even_money, most_insurance
+from blackjack.engine.money import Chips, format_chips, parse_chips
+from blackjack.engine.parsing import plain
+from blackjack.engine.round import Round
+from blackjack.engine.table import Table
+from blackjack.engine.view import View
+from blackjack.terminal.card_art import total_text
+from blackjack.terminal.prompts import ask
+
+_KEY = "bold cyan"
+
+
+class Decision(NamedTuple):
+    action: Action
+    insurance: Chips | None = None
+
+
+def ask_bet(console: Console, table: Table, last: Chips) -> Chips:
+    """Enter repeats the last bet, or as much of it as the bankroll covers."""
+    limits, bankroll = table.limits, table.player.bankroll
+    default = limits.clamp(min(last, bankroll))
+    span = f"{format_chips(limits.minimum)}-{format_chips(min(limits.maximum, bankroll))}"
+    question = Text.assemble(
+        f"Bankroll {format_chips(bankroll)}. Your bet ({span}, ",
+        ("q", _KEY),
+        " leaves)",
+        (f" [{format_chips(default)}]", "cyan"),
+        ": ",
+    )
+    return ask(console, question, lambda answer: limits.parse_bet(answer or default, bankroll))
+
+
+def ask_decision(
+    console: Console, current: Round, hint: Callable[[View], str | None]
+) -> Decision | str:
+    """A legal decision, or the hint if the player asked for one and there is one."""
+    view = current.view()
+
+    def parse(answer: str) -> Decision | str:
+        if plain(answer) in ("?", "hint") and (advice := hint(view)):
+            return advice
+        decision = _parse_decision(answer, view)
+        if reason := current.why_not(decision.action):
+            raise IllegalActionError(f"you cannot {decision.action}: {reason}")
+        return decision
+
+    return ask(console, _question(view), parse)
+
+
+def _question(view: View) -> Text:
+    if view.stage is Stage.PLAY:
+        hands = len(view.box.hands)
+        which = f"Hand {view.position + 1} of {hands}, " if hands > 1 else "You have "
+        keys = [Text.assemble("[", (KEYS[play], _KEY), f"] {play}") for play in view.legal]
+        lead = Text(f"{which}{total_text(view.hand)}: ", "bold")
+        return Text.assemble(lead, Text("  ").join(keys), " > ")
+    most = format_chips(most_insurance(view.rules, view.box))
+    offer, amounts = f"Insurance for {most}?", "  or an amount"
+    if view.stage is Stage.EARLY_SURRENDER:
+        offer, amounts = "Surrender early, for half your bet?", ""
+    elif is_even_money(view.rules, view.box):
+        offer, amounts = "Blackjack! Take even money?", ""
+    return Text.assemble(
+        (offer, "bold"), " [", ("y", _KEY), "] yes  [", ("n", _KEY), f"] no{amounts} > "
+    )
+
+
+def _parse_decision(answer: str, view: View) -> Decision:
+    if not answer:
+        return Decision(Action.STAND if view.stage is Stage.PLAY else Action.DECLINE)
+    if view.stage is Stage.EARLY_SURRENDER and plain(answer) in ("y", "yes"):
+        return Decision(Action.SURRENDER)
+    if view.stage is Stage.INSURANCE and any(map(str.isdigit, answer)):
+        return _parse_insurance(answer, view)
+    try:
+        return Decision(Action.parse(answer))
+    except InputError:
+        keys = [KEYS[play] for play in view.legal] if view.stage is Stage.PLAY else ["y", "n"]
+        raise InputError(
+            f"{quoted(answer)} is not a choice; type {', '.join(keys[:-1])} or {keys[-1]}"
+        ) from None
+
+
+def _parse_insurance(answer: str, view: View) -> Decision:
+    most = most_insurance(view.rules, view.box)
+    amount = parse_chips(answer, "insurance", Chips(0), most)
+    return Decision(Action.INSURE, amount) if amount else Decision(Action.DECLINE)

@@ -1,0 +1,47 @@
+"""A table as a plain value, and the engine's table made from it. No input or output."""
+
+from dataclasses import dataclass, field
+
+from blackjack.engine.forced import ForcedDeal, ForcedShoe
+from blackjack.engine.money import Chips, Limits
+from blackjack.engine.rules import Rules
+from blackjack.engine.shoe import Shoe, Shuffler, make_shuffler
+from blackjack.engine.table import Decide, Seat, Table, seat_players
+from blackjack.strategy.plan import Plan
+
+BANKROLL = Chips(500)
+OPENING_BET = Chips(10)
+PLAYER_NAME = "You"
+
+
+@dataclass(frozen=True)
+class TableSetup:
+    """The defaults are Quick play: alone at a Vegas table."""
+
+    rules: Rules = field(default_factory=Rules)
+    limits: Limits = field(default_factory=Limits)
+    bankroll: Chips = BANKROLL
+    bet: Chips = OPENING_BET
+    bots: int = 0
+    seat: int = 0
+    """The player's place, counted from 0."""
+    seed: int | None = None
+    forced: ForcedDeal = field(default_factory=ForcedDeal)
+    plan: Plan | None = None
+
+    def shoe(self, shuffler: Shuffler | None = None) -> Shoe:
+        decks, shuffler = self.rules.real_decks(), shuffler or make_shuffler(self.seed)
+        if self.forced:
+            return ForcedShoe(decks, self.forced, self.seat, shuffler)
+        return Shoe(decks, shuffler)
+
+    def seats(self, bot: Decide, *, on_credit: bool = False) -> list[Seat]:
+        player = Seat(PLAYER_NAME, self.bankroll, on_credit=on_credit)
+        return seat_players(player, self.seat, self.bots, bot, self.limits)
+
+    def table(
+        self, bot: Decide, *, shuffler: Shuffler | None = None, on_credit: bool = False
+    ) -> Table:
+        """`bot` is how the other seats play; it is never called at a solo table."""
+        seats = self.seats(bot, on_credit=on_credit)
+        return Table(self.rules, self.shoe(shuffler), seats, self.limits)
