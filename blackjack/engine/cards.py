@@ -55,7 +55,7 @@ def parse_cards(text: str) -> tuple[Card, ...]:
     """`A,8,K`, `a 8 k` or `A, 8,`; ranks may also run together, as in `A7` or `TT`."""
     cards: list[Card] = []
     for word in re.findall(r"[^\s,;]+", text):
-        ranks = re.findall("10|.", word.upper())
+        ranks = re.findall("10|.", word[: 2 * MAX_TYPED_CARDS + 2].upper())
         # A run with a lone 1 is more likely a total, such as 16, than an ace and a six.
         is_run = all(rank == "10" or rank in RANKS for rank in ranks)
         cards += map(Card.parse, ranks if is_run else [word])

@@ -1,10 +1,21 @@
 """Practice deals: chosen cards, or a chosen kind of starting hand."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import combinations
 
 from blackjack.engine.actions import Named
-from blackjack.engine.cards import VALUES, Card, count_values, full_shoe, parse_cards, value_name
+from blackjack.engine.cards import (
+    DECK,
+    VALUES,
+    Card,
+    card_of_value,
+    count_values,
+    full_shoe,
+    parse_cards,
+    value_name,
+)
 from blackjack.engine.errors import InputError
 from blackjack.engine.hand import Hand
 from blackjack.engine.parsing import parse_name
@@ -74,6 +85,11 @@ class ForcedDeal:
                         f"the forced cards need {need} of {value_name(value)}, but the shoe "
                         f"holds {have}; force fewer or add decks"
                     )
+        left = Counter(card.value for card in DECK * decks)
+        left.subtract(card.value for card in self.dealer)
+        starts = combinations(map(card_of_value, left.elements()), 2)
+        if self.subset and not any(self.subset.holds(*start) for start in starts):
+            raise InputError(f"the dealer's cards leave no {self.subset} hand to deal; force fewer")
 
 
 class ForcedShoe(Shoe):
@@ -99,10 +115,9 @@ class ForcedShoe(Shoe):
         if self._aside:
             return False
         shuffled = super().prepare(1 if self._forced.reshuffles else cut_card)
-        if not self._set_aside():
+        while not self._set_aside():
             shuffled = True
             self.shuffle()
-            self._set_aside()
         return shuffled
 
     def is_out(self, seat: int) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from blackjack.engine.cards import ACE, Card, total_of
+from blackjack.engine.cards import ACE, Card, best_total, total_of
 from blackjack.engine.money import NO_CHIPS, Chips
 from blackjack.engine.rules import Rules
 
@@ -22,8 +22,10 @@ class Hand(NamedTuple):
         return Hand(cards, *total_of(cards), from_split)
 
     def add(self, card: Card) -> "Hand":
-        cards = (*self.cards, card)
-        return Hand(cards, *total_of(cards), self.from_split, self.doubled)
+        cards, total, soft, from_split, doubled, surrendered = self
+        # An ace in a hard hand can never count eleven again, so only softness carries over.
+        total, soft = best_total(total - 10 * soft + card.value, soft or card.value == ACE)
+        return Hand((*cards, card), total, soft, from_split, doubled, surrendered)
 
     @property
     def values(self) -> tuple[int, ...]:

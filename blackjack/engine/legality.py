@@ -1,11 +1,10 @@
 """The one check behind every prompt, button, mask and action."""
 
-from blackjack.engine.actions import Action, Stage
+from blackjack.engine.actions import PLAYS, Action, Stage
 from blackjack.engine.hand import Box, Hand
 from blackjack.engine.money import Chips
 from blackjack.engine.rules import Doubling, Rules, Surrender
 
-_ALL_ACTIONS = tuple(Action)
 _ONE_CARD_ONLY = "split aces get one card each"
 
 
@@ -26,7 +25,9 @@ def why_not(
 def legal_actions(
     rules: Rules, stage: Stage, box: Box, hand: Hand, upcard: int
 ) -> tuple[Action, ...]:
-    return tuple([a for a in _ALL_ACTIONS if not why_not(a, rules, stage, box, hand, upcard)])
+    if stage is Stage.PLAY:
+        return tuple([play for play in PLAYS if not _why_not_play(play, rules, box, hand, upcard)])
+    return tuple([a for a in Action if not why_not(a, rules, stage, box, hand, upcard)])
 
 
 def is_even_money(rules: Rules, box: Box) -> bool:

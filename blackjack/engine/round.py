@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from blackjack.engine import events, legality
 from blackjack.engine.actions import Action, Stage
-from blackjack.engine.cards import Card
+from blackjack.engine.cards import ACE, TEN, Card
 from blackjack.engine.errors import IllegalActionError, InputError
 from blackjack.engine.events import Event
 from blackjack.engine.hand import Box, Hand
@@ -46,6 +46,8 @@ class Round:
         self._seen = list(shoe.seen)
         try:
             self._deal()
+            if self._upcard not in (ACE, TEN):  # nothing comes between the deal and the play
+                self.stage = Stage.PLAY
             self._advance()
         except _OutOfCardsError:
             self._void()
@@ -137,7 +139,7 @@ class Round:
 
     def _advance(self) -> None:
         """Move on to the next real choice, or to the end."""
-        while not self.is_over:
+        while self.stage is not Stage.OVER:
             if self.seat == len(self._boxes):
                 self._next_stage()
                 continue

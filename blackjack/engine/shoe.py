@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
-from blackjack.engine.cards import DECK, TEN, Card, count_values, parse_cards
+from blackjack.engine.cards import DECK, TEN, Card, parse_cards
 
 DEALER = -1
 """The dealer's place, where a seat number is expected."""
@@ -104,9 +104,9 @@ class Shoe:
 
     def discard(self, cards: Iterable[Card]) -> None:
         """Take back the cards of a finished round."""
-        cards = list(cards)
-        self._discards += cards
-        self._seen = [a + b for a, b in zip(self._seen, count_values(cards), strict=True)]
+        for card in cards:
+            self._discards.append(card)
+            self._seen[card.value - 1] += 1
 
     def _restock(self, cards: list[Card]) -> None:
         self._shuffler.shuffle(cards)

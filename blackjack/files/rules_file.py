@@ -5,7 +5,7 @@ from pathlib import Path
 
 from blackjack.engine.errors import InputError, quoted
 from blackjack.engine.parsing import plain
-from blackjack.engine.rules import PRESETS, Rules
+from blackjack.engine.rules import PRESETS, RULE_NAMES, Rules
 from blackjack.files.atomic import write_text
 from blackjack.files.text import naming
 
@@ -34,9 +34,9 @@ def load_rules(source: str | Path) -> Rules:
 
 
 def rules_from_table(table: Mapping[str, object]) -> Rules:
-    if not table:
+    changes = {key: value for key, value in table.items() if key not in ("name", "title")}
+    if not changes:
         raise InputError("it names no rules; add a line such as decks = 6")
-    changes = dict(table)
     return Rules.preset(str(changes.pop("base", "vegas"))).replace(**changes)
 
 
@@ -47,7 +47,7 @@ def write_rules(path: Path, rules: Rules) -> None:
 
 
 def _refuse_stray_rules(document: Mapping[str, object]) -> None:
-    for name in ("base", *Rules().settings()):
+    for name in ("base", *RULE_NAMES):
         if name in document:
             raise InputError(f"{name} stands outside [rules]; move it under that heading")
 
