@@ -8,8 +8,9 @@ from rich.console import Console
 from blackjack.engine.events import Event
 from blackjack.engine.money import Chips, format_chips
 from blackjack.engine.rule_text import preset_name, summarize
-from blackjack.engine.table import Decide, Table
+from blackjack.engine.table import Table
 from blackjack.engine.view import View
+from blackjack.strategy.playbook import Playbook
 from blackjack.terminal.companion import Companion, Remark
 from blackjack.terminal.prompts import BackError, EndOfInputError, say
 from blackjack.terminal.questions import Decision, ask_bet, ask_decision
@@ -25,12 +26,12 @@ def play(
     on_broke: Callable[[Table], bool] | None = None,
     companions: Sequence[Companion] = (),
     rounds: int | None = None,
-    auto: Decide | None = None,
+    auto: Playbook | None = None,
 ) -> Summary:
     """Play until the player leaves, starting with the table's open round if it has one.
 
     `bet` is the opening bet. With `rounds`, that many are played at it and no bet is asked for.
-    `auto` makes the decisions in the person's place. `on_broke` is called when the player cannot
+    `auto` bets and decides in the person's place. `on_broke` is called when the player cannot
     meet the minimum, and says whether they now have chips to go on with.
 
     `q`, Ctrl-C and the end of input leave an open round as it is. Pass the result to
@@ -80,7 +81,7 @@ class _Session:
     on_broke: Callable[[Table], bool] | None
     companions: Sequence[Companion]
     rounds: int | None
-    auto: Decide | None
+    auto: Playbook | None
 
     def run(self) -> None:
         table = self.table
@@ -95,7 +96,7 @@ class _Session:
             self._watch(shuffle)
             if self.rounds is None:
                 self._choose_bet()
-            dealt = table.deal(self.bet)
+            dealt = table.deal(self._ramped_bet(self.auto) if self.auto else self.bet)
             self.screen.open_round(self.summary.rounds + 1)
             self._follow(dealt)
             self._finish_round()
@@ -111,6 +112,11 @@ class _Session:
                 return False
         return True
 
+    def _ramped_bet(self, playbook: Playbook) -> Chips:
+        table = self.table
+        wanted = self.bet * playbook.units(table.shoe.seen, table.rules)
+        return min(table.limits.clamp(wanted), table.player.bankroll)
+
     def _choose_bet(self) -> None:
         self._show_status()
         while True:
@@ -121,7 +127,7 @@ class _Session:
     def _finish_round(self) -> None:
         while self.table.in_round:
             view = self.table.view()
-            decision = Decision(self.auto(view)) if self.auto else self._decide(view)
+            decision = Decision(self.auto.decide(view)) if self.auto else self._decide(view)
             self._follow(self.table.act(*decision))
 
     def _decide(self, view: View) -> Decision:

@@ -16,7 +16,7 @@ PLAYER_NAME = "You"
 
 @dataclass(frozen=True)
 class TableSetup:
-    """The defaults are Quick play: alone at a Vegas table."""
+    """Making one refuses a shoe that cannot be dealt, and `table` a seat that is not there."""
 
     rules: Rules = field(default_factory=Rules)
     limits: Limits = field(default_factory=Limits)
@@ -28,6 +28,9 @@ class TableSetup:
     seed: int | None = None
     forced: ForcedDeal = field(default_factory=ForcedDeal)
     plan: Plan | None = None
+
+    def __post_init__(self) -> None:
+        self.forced.check(self.rules.real_decks())
 
     def shoe(self, shuffler: Shuffler | None = None) -> Shoe:
         decks, shuffler = self.rules.real_decks(), shuffler or make_shuffler(self.seed)
@@ -45,3 +48,8 @@ class TableSetup:
         """`bot` is how the other seats play; it is never called at a solo table."""
         seats = self.seats(bot, on_credit=on_credit)
         return Table(self.rules, self.shoe(shuffler), seats, self.limits)
+
+
+QUICK_PLAY = TableSetup()
+LOW_STAKES = TableSetup(Rules.preset("us"), Limits(Chips(1), Chips(100)), Chips(200))
+"""The defaults of `--cli` and of the window, which are blackjack-gui's."""

@@ -1,0 +1,66 @@
+"""Play blackjack for play money, or solve, simulate and practise it with a command."""
+
+import argparse
+
+from blackjack.cli.parser import one_of, whole
+from blackjack.cli.table_flags import add_table_flags, has_table_flags, setup_from
+from blackjack.engine.errors import InputError
+from blackjack.terminal.setup import LOW_STAKES, QUICK_PLAY
+
+EXAMPLE = "blackjack --quick --bots 3 --seat 2"
+
+MAX_ROUNDS = 10**12
+CLI_ROUNDS = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("ways to play")
+    rounds = whole(1, MAX_ROUNDS)
+    group.add_argument("--quick", action="store_true", help="skip the menu")
+    group.add_argument("--rounds", type=rounds, metavar="N", help="watch N rounds of perfect play")
+    group.add_argument("--cli", action="store_true", help="play --n-games rounds at a fixed --bet")
+    group.add_argument("--n-games", type=rounds, metavar="N", help="with --cli: the rounds (10)")
+    group.add_argument("--ai", action="store_true", help="with --cli: the computer plays")
+    group.add_argument("--count", action="store_true", help="with --ai: it counts with Hi-Lo")
+    group.add_argument(
+        "--loglevel",
+        type=one_of("DEBUG", "INFO", "WARNING"),
+        default="DEBUG",
+        metavar="LEVEL",
+        help="with --cli: DEBUG (every hand), INFO (the summary) or WARNING",
+    )
+    group.add_argument(
+        "--verbose-shuffle", action="store_true", help="print a checkable hash of each shoe"
+    )
+    add_table_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    _check_modes(args)
+    setup = setup_from(args, LOW_STAKES if args.cli else QUICK_PLAY)
+    if args.verbose_shuffle and setup.forced:
+        raise InputError(
+            "forced cards are picked out of the shoe, so its hash would prove nothing; "
+            "drop them or --verbose-shuffle"
+        )
+    # Imported here so that --help and a usage error need not load Rich.
+    from blackjack.cli import game_modes
+
+    if args.cli:
+        mode = game_modes.computer_plays if args.ai else game_modes.person_plays
+        return mode(args, setup, args.n_games or CLI_ROUNDS)
+    if args.quick or args.rounds or has_table_flags(args):
+        return game_modes.one_table(args, setup)
+    return game_modes.from_menu(args, setup)
+
+
+def _check_modes(args: argparse.Namespace) -> None:
+    for given, flag, present, needed in (
+        (args.ai, "--ai", args.cli, "--cli"),
+        (args.n_games, "--n-games", args.cli, "--cli"),
+        (args.count, "--count", args.ai, "--ai" if args.cli else "--cli --ai"),
+    ):
+        if given and not present:
+            raise InputError(f"{flag} works only with {needed}; add that")
+    if args.cli and args.rounds:
+        raise InputError("--cli takes its number of rounds from --n-games; use that, not --rounds")

@@ -1,0 +1,143 @@
+"""The ways to play in the terminal: from the menu, at one table, and `--cli`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from functools import partial
+
+from rich.console import Console
+
+from blackjack.cli.exits import INTERRUPTED
+from blackjack.cli.output import console_for
+from blackjack.engine.events import Event
+from blackjack.engine.money import Chips, format_chips
+from blackjack.engine.table import Table
+from blackjack.strategy.count import Count, Counter
+from blackjack.strategy.playbook import Playbook
+from blackjack.strategy.published import STARTER_INDICES
+from blackjack.strategy.ramp import STARTER_RAMP
+from blackjack.terminal.advisor import Advisor
+from blackjack.terminal.card_art import Look
+from blackjack.terminal.companion import Companion
+from blackjack.terminal.computer import Totals, log_round, play_on_credit
+from blackjack.terminal.console import make_console
+from blackjack.terminal.main_menu import choose_table
+from blackjack.terminal.play import play, print_summary
+from blackjack.terminal.prompts import EndOfInputError
+from blackjack.terminal.questions import offer_rebuy
+from blackjack.terminal.scorekeeper import Scorekeeper
+from blackjack.terminal.setup import TableSetup
+from blackjack.terminal.shuffle_proof import ShuffleProof
+from blackjack.terminal.summary import Summary
+
+
+def from_menu(args: argparse.Namespace, quick: TableSetup) -> int:
+    console, last = console_for(args), quick
+    try:
+        while setup := choose_table(console, quick, last):
+            last = last if setup is quick else setup
+            if _sit(args, console, setup).interrupted:
+                break
+    except EndOfInputError:
+        console.print("Goodbye.")
+    return 0
+
+
+def one_table(args: argparse.Namespace, setup: TableSetup) -> int:
+    summary = _sit(args, console_for(args), setup)
+    return INTERRUPTED if args.rounds and summary.interrupted else 0
+
+
+def person_plays(args: argparse.Namespace, setup: TableSetup, rounds: int) -> int:
+    console = console_for(args)
+    with Advisor(setup.rules, color=not args.no_color) as advisor:
+        table, companions = _open_table(args, setup, advisor)
+        if setup.bots or not setup.plan:
+            advisor.start()
+        marks = Scorekeeper(setup.plan.playbook.decide if setup.plan else advisor.decide)
+        summary = play(console, table, setup.bet, companions=[*companions, marks], rounds=rounds)
+    _print_lines([line for each in companions for line in each.summary()])
+    correct = f"Correct decisions: {100 * marks.share_correct:.1f} %"
+    _log_summary(args, [*Totals.of(summary).lines(setup.bet), correct])
+    return 0
+
+
+def computer_plays(args: argparse.Namespace, setup: TableSetup, rounds: int) -> int:
+    with Advisor(setup.rules, color=not args.no_color) as advisor:
+        table, companions = _open_table(args, setup, advisor)
+        playbook = _playbook(setup, advisor)
+        if args.count:
+            playbook = Playbook(playbook.chart, Counter(), STARTER_INDICES, STARTER_RAMP)
+        totals = _play_on_engine(args, table, companions, playbook, setup.bet, rounds)
+    _log_summary(args, totals.lines(setup.bet))
+    if setup.forced.player and setup.forced.dealer:
+        print(_plain_number(setup.bankroll + totals.net))
+    return INTERRUPTED if totals.rounds < rounds else 0
+
+
+def _sit(args: argparse.Namespace, console: Console, setup: TableSetup) -> Summary:
+    with Advisor(setup.rules, color=not args.no_color) as advisor:
+        table, companions = _open_table(args, setup, advisor)
+        auto = _playbook(setup, advisor) if args.rounds else None
+        if setup.bots:
+            advisor.start()
+        summary = play(
+            console,
+            table,
+            setup.bet,
+            on_broke=partial(offer_rebuy, console, setup.bankroll),
+            companions=companions,
+            rounds=args.rounds,
+            auto=auto,
+        )
+    print_summary(console, table, summary, companions)
+    return summary
+
+
+def _open_table(
+    args: argparse.Namespace, setup: TableSetup, advisor: Advisor
+) -> tuple[Table, list[Companion]]:
+    proof = ShuffleProof(setup.seed) if args.verbose_shuffle else None
+    shuffler = proof.shuffler if proof else None
+    table = setup.table(advisor.decide, shuffler=shuffler, on_credit=args.ai)
+    return table, [proof] if proof else []
+
+
+def _playbook(setup: TableSetup, advisor: Advisor) -> Playbook:
+    return setup.plan.playbook if setup.plan else advisor.playbook()
+
+
+def _play_on_engine(
+    args: argparse.Namespace,
+    table: Table,
+    companions: Sequence[Companion],
+    playbook: Playbook,
+    unit: Chips,
+    rounds: int,
+) -> Totals:
+    look = Look.of(make_console(ascii_only=args.ascii, stderr=True))
+
+    def on_round(number: int, count: Count | None, events: Sequence[Event]) -> None:
+        _print_lines([line for each in companions for line in each.watch(table, events)])
+        if args.loglevel == "DEBUG":
+            print("\n".join(log_round(table, look, number, count, events)), file=sys.stderr)
+
+    summary = play_on_credit(table, playbook, unit, rounds, on_round)
+    _print_lines([line for each in companions for line in each.summary()])
+    return Totals.of(summary)
+
+
+def _print_lines(lines: Sequence[str]) -> None:
+    for line in lines:
+        print(line, flush=True)
+
+
+def _log_summary(args: argparse.Namespace, lines: Sequence[str]) -> None:
+    if args.loglevel != "WARNING":
+        print("\n".join(lines), file=sys.stderr)
+
+
+def _plain_number(amount: Chips) -> str:
+    """`11.5` rather than `11.50`, as blackjack-gui prints it."""
+    text = format_chips(amount, grouped=False)
+    return text.rstrip("0") if "." in text else text
