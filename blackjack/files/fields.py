@@ -1,0 +1,33 @@
+"""Checking the shape of the tables in index and plan files."""
+
+from collections.abc import Collection
+from difflib import get_close_matches
+from typing import Any
+
+from blackjack.engine.errors import InputError, quoted
+
+
+def fields(
+    value: object, required: Collection[str] = (), optional: Collection[str] = ()
+) -> dict[str, Any]:
+    """The table, if it has just these fields. A misspelt one must not pass for an absent one."""
+    known = [*required, *optional]
+    if not isinstance(value, dict):
+        raise InputError(f"it must be a table of {', '.join(known)}, not {quoted(value)}")
+    for name in value:
+        if name not in known:
+            close = get_close_matches(name[:40], known, n=1)
+            fix = f"did you mean {close[0]}?" if close else f"use {', '.join(known)}"
+            raise InputError(f"there is no field {quoted(name)}; {fix}")
+    for name in required:
+        if name not in value:
+            raise InputError(f"{name} is missing; add it")
+    return value
+
+
+def entries(value: object, what: str, example: str, most: int) -> list[object]:
+    if not isinstance(value, list):
+        raise InputError(f"{what} must be a list, as in {what} = [{example}]")
+    if len(value) > most:
+        raise InputError(f"{what} has {len(value):,} entries; keep at most {most:,}")
+    return value

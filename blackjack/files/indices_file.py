@@ -1,0 +1,160 @@
+"""Index files: index plays, and the count that they were made for."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from blackjack.engine.actions import Action
+from blackjack.engine.cards import Card, value_name
+from blackjack.engine.errors import InputError, quoted
+from blackjack.engine.parsing import parse_name, parse_whole, plain
+from blackjack.engine.rule_text import summarize
+from blackjack.engine.rules import Rules
+from blackjack.files.atomic import write_text
+from blackjack.files.fields import entries, fields
+from blackjack.files.text import naming
+from blackjack.strategy.chart import parse_row
+from blackjack.strategy.count import MAX_COUNT, Counter, System
+from blackjack.strategy.indices import Basis, IndexPlay, Indices
+
+VERSION = 1
+MAX_PLAYS = 1000
+COUNTER_FIELDS = ("system", "rounding", "deck_estimate")
+INDEX_FIELDS = ("insurance", "plays")
+NEVER = ("never", "none", "false")
+"""The words for a count that is never reached. A field that is left out reads as `none`."""
+
+_EXAMPLE = '{hand = "H16", upcard = "T", index = 0, at_or_above = "stand"}'
+
+
+def read_indices(path: Path) -> tuple[Indices, Counter | None]:
+    """The indices, and the count that they are for if the file names one."""
+    from blackjack.files.toml import read_toml  # slow to import
+
+    document = read_toml(path, VERSION)
+    with naming(path):
+        if "chart" in document:
+            raise InputError("this is a plan, not an index file; load it with --plan")
+        fields(document, optional=COUNTER_FIELDS + INDEX_FIELDS)
+        if not document.keys() & INDEX_FIELDS:
+            raise InputError(f"it has no indices; add insurance = 3 or plays = [{_EXAMPLE}]")
+        counter = counter_from_table(document) if document.keys() & COUNTER_FIELDS else None
+        return indices_from_table(document, counter), counter
+
+
+def write_indices(path: Path, indices: Indices, counter: Counter, rules: Rules) -> None:
+    lines = [
+        f"# Index plays for {summarize(rules)}",
+        f"version = {VERSION}",
+        *counter_lines(counter),
+        "",
+        *indices_lines(indices),
+    ]
+    write_text(path, "\n".join(lines) + "\n")
+
+
+def counter_from_table(table: Mapping[str, Any]) -> Counter:
+    system = table.get("system", "hi-lo")
+    text = ",".join(map(plain, system)) if isinstance(system, list) else plain(system)
+    conventions = {name: table[name] for name in ("rounding", "deck_estimate") if name in table}
+    return Counter(System.parse(text), **conventions)
+
+
+def counter_as_dict(counter: Counter) -> dict[str, str]:
+    return {
+        "system": counter.system.name,
+        "rounding": counter.rounding.value,
+        "deck_estimate": counter.deck_estimate.value,
+    }
+
+
+def indices_from_table(table: Mapping[str, Any], counter: Counter | None) -> Indices:
+    """Reads what `indices_as_dict` gives, too."""
+    insurance = table.get("insurance")
+    never = plain(insurance) in NEVER
+    balanced = counter is None or counter.system.is_balanced
+    plays: list[IndexPlay] = []
+    for number, entry in enumerate(entries(table.get("plays", []), "plays", _EXAMPLE, MAX_PLAYS)):
+        with naming(f"play {number + 1}"):
+            plays.append(_play(entry, balanced))
+            _refuse_repeat(plays)
+    return Indices(None if never else parse_count(insurance, "insurance"), tuple(plays))
+
+
+def indices_as_dict(indices: Indices) -> dict[str, Any]:
+    """The form used in JSON."""
+    return {"insurance": indices.insurance, "plays": list(map(_play_as_dict, indices.plays))}
+
+
+def parse_count(value: object, what: str) -> int:
+    return parse_whole(value, what, -MAX_COUNT, MAX_COUNT)
+
+
+def counter_lines(counter: Counter) -> list[str]:
+    return assignments(counter_as_dict(counter))
+
+
+def indices_lines(indices: Indices) -> list[str]:
+    plays = (", ".join(assignments(_play_as_dict(play))) for play in indices.plays)
+    return [
+        "# Insure at this count or above.",
+        *assignments({"insurance": "never" if indices.insurance is None else indices.insurance}),
+        "# Leave out at_or_above or below to follow the chart on that side.",
+        "plays = [",
+        *(f"  {{{play}}}," for play in plays),
+        "]",
+    ]
+
+
+def assignments(values: Mapping[str, object]) -> list[str]:
+    """TOML for plain values, which it spells as JSON does. It has no `None`."""
+    return [f"{name} = {json.dumps(value)}" for name, value in values.items() if value is not None]
+
+
+def _play_as_dict(play: IndexPlay) -> dict[str, object]:
+    return {
+        "hand": play.hand,
+        "upcard": value_name(play.upcard),
+        "basis": play.basis.value,
+        "index": play.index,
+        "at_or_above": play.at_or_above and play.at_or_above.value,
+        "below": play.below and play.below.value,
+        "gain": play.gain,
+    }
+
+
+def _play(entry: object, balanced: bool) -> IndexPlay:
+    table = fields(entry, ("hand", "upcard", "index"), ("basis", "at_or_above", "below", "gain"))
+    with naming("hand"):
+        row = parse_row(plain(table["hand"]))
+    with naming("upcard"):
+        upcard = Card.parse(plain(table["upcard"])).value
+    basis = parse_name(table.get("basis", "true" if balanced else "running"), "basis", Basis)
+    if basis is Basis.TRUE and not balanced:
+        raise InputError('an unbalanced system has no true count; write basis = "running"')
+    index = parse_count(table["index"], "index")
+    above, below = _side(table, "at_or_above"), _side(table, "below")
+    return IndexPlay(row, upcard, index, above, below, basis, _gain(table.get("gain")))
+
+
+def _side(table: Mapping[str, Any], name: str) -> Action | None:
+    word = plain(table.get(name))
+    with naming(name):
+        return None if word in ("none", "chart", "") else Action.parse(word)
+
+
+def _gain(value: object) -> float | None:
+    if value is None:
+        return None
+    if not isinstance(value, int | float) or not abs(value) < 1e9:
+        raise InputError(f"gain must be a number, not {quoted(value)}; it may be left out")
+    return float(value)
+
+
+def _refuse_repeat(plays: list[IndexPlay]) -> None:
+    """A second index for the same choice would never be used."""
+    *earlier, last = plays
+    choice = (last.hand, last.upcard, last.at_or_above, last.below)
+    if any((play.hand, play.upcard, play.at_or_above, play.below) == choice for play in earlier):
+        raise InputError(f"{last.spot} has this play twice; keep one")
