@@ -1,0 +1,1 @@
+"""Exact values: hands, whole rounds, charts and the effects of removal."""

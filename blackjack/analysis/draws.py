@@ -1,0 +1,38 @@
+"""The chance of drawing given cards in a given order, as a product of falling factorials."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blackjack.analysis.shoes import Stock
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+
+MOST_CARDS = 36
+"""More than one hand (21 aces) and the dealer (13 cards) can hold between them."""
+
+# A fractional count never reaches zero. Following it a little below keeps each draw's chances
+# adding up to one; following it further would only add noise.
+_DEEPEST_OVERDRAW = -3
+
+
+def falling(stock: Stock, counts: Floats, length: int) -> Floats:
+    """`[..., j]` is count × (count - 1) × ... with j factors, each divided by the shoe's size."""
+    factors = counts[..., None] - stock.finite * np.arange(length - 1)
+    factors[factors < _DEEPEST_OVERDRAW] = 0
+    products = np.ones((*counts.shape, length))
+    np.cumprod(factors / stock.size, axis=-1, out=products[..., 1:])
+    return products
+
+
+def ways_by_value(stock: Stock) -> Floats:
+    """`[value - 1, j]`: the ways to draw j cards of a value."""
+    return falling(stock, np.array(stock.counts, dtype=float), MOST_CARDS)
+
+
+def share_by_size(stock: Stock, length: int = MOST_CARDS) -> Floats:
+    """`[m]`: one over the ways to draw any m cards, or 0 if the shoe has fewer."""
+    ways = falling(stock, np.array(stock.size), length)
+    fits = np.arange(length) * stock.finite < stock.size + 0.5
+    return np.divide(1, ways, out=np.zeros(length), where=fits)

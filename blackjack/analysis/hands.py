@@ -1,0 +1,97 @@
+"""What each play is worth on one hand."""
+
+from collections.abc import Mapping, Sequence
+
+from blackjack.analysis.game import TIE, Game, hand_of, legal_plays
+from blackjack.analysis.shoes import ShoeLike, Stock
+from blackjack.analysis.tree import tree_for
+from blackjack.engine.actions import Action
+from blackjack.engine.cards import ACE, TEN
+from blackjack.engine.errors import InputError
+from blackjack.engine.hand import Hand
+from blackjack.engine.parsing import parse_whole
+from blackjack.engine.rules import INSURANCE_PAYS, Rules
+
+
+def action_evs(
+    rules: Rules,
+    values: Sequence[int],
+    upcard: int,
+    shoe: ShoeLike = None,
+    *,
+    hands: int = 1,
+    after_peek: bool | None = None,
+) -> dict[Action, float]:
+    """The EV of each legal play, per opening bet, with best play after it. An ace is 1.
+
+    `shoe` counts ace to ten with this hand and the upcard still in it.
+
+    With `hands` above 1, this is one of so many split hands and its first card is the one that was
+    split. The other hands' first cards are taken out of the shoe here, and a resplit may use all
+    the hands that the table still allows.
+
+    `after_peek` conditions on the dealer having no natural, where the dealer peeks; an early
+    surrender is then no longer on offer. By default it is true unless early surrender comes first.
+    """
+    hand = checked_hand(values, upcard, from_split=hands != 1)
+    first = hand.values[0]
+    parse_whole(hands, "the number of hands", 1, rules.most_hands(first))
+    stock = Stock.of(rules, shoe)
+    stock.require([*hand.values, upcard, *[first] * (hands - 1)])
+    stock = stock.without([first] * (hands - 1))
+    after_peek = comes_after_peek(rules, hand, upcard, after_peek)
+    legal = legal_plays(rules, hand, upcard, hands, after_peek)
+    if hand.from_split:
+        rules = rules.replace(max_hands=rules.most_hands(first) - hands + 1, triple_seven=None)
+    pairs = [first] if Action.SPLIT in legal else []
+    stock.require_round(rules, pairs)
+    if after_peek:
+        require_no_natural(stock, hand, upcard)
+    game = Game(rules, stock, tree_for(rules, pairs or hand.values, pairs), (upcard,))
+    return game.evs(game.best_play(), hand, upcard, legal, after_peek)
+
+
+def best_action(evs: Mapping[Action, float]) -> Action:
+    """The play with the highest EV; of equals, the first."""
+    highest = max(evs.values())
+    return next(action for action, ev in evs.items() if ev >= highest - TIE)
+
+
+def insurance_ev(rules: Rules, values: Sequence[int] = (), shoe: ShoeLike = None) -> float:
+    """What one chip of insurance nets. `shoe` still holds the player's `values` and the ace."""
+    left = Stock.of(rules, shoe).without([*map(_checked_value, values), ACE])
+    left.require_pips(0)
+    return (INSURANCE_PAYS + 1) * left.counts[TEN - 1] / left.size - 1
+
+
+def comes_after_peek(rules: Rules, hand: Hand, upcard: int, asked: bool | None = None) -> bool:
+    """Whether a decision on this hand is made knowing that the dealer has no natural."""
+    if not rules.dealer_peeks(upcard):
+        return False
+    if len(hand.cards) > 2 or hand.from_split:
+        return True
+    return not rules.offers_surrender_first(upcard) if asked is None else asked
+
+
+def checked_hand(values: Sequence[int], upcard: int, from_split: bool = False) -> Hand:
+    _checked_value(upcard)
+    hand = hand_of([_checked_value(value) for value in values], from_split)
+    if len(hand.cards) < 2:
+        raise InputError("a hand has at least two cards; give them like T,6")
+    if hand.is_bust:
+        raise InputError(f"this hand has bust with {hand.total}; give one of 21 or less")
+    return hand
+
+
+def require_no_natural(stock: Stock, hand: Hand, upcard: int) -> None:
+    """Refuse to condition on a peek that is sure to find a natural."""
+    left = stock.without([*hand.values, upcard])
+    if left.counts[ACE + TEN - upcard - 1] == left.size:
+        raise InputError(
+            "every card left gives the dealer blackjack, so this hand is never played; "
+            "check the shoe"
+        )
+
+
+def _checked_value(value: int) -> int:
+    return parse_whole(value, "a card's value (an ace is 1)", ACE, TEN)

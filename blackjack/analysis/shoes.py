@@ -1,0 +1,105 @@
+"""The shoe that an analysis starts from: how many cards there are of each value."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from blackjack.engine.cards import ACE, PER_DECK, TEN, VALUES, full_shoe, value_name
+from blackjack.engine.errors import InputError, quoted
+from blackjack.engine.parsing import parse_whole
+from blackjack.engine.rules import Rules
+
+MAX_OF_A_VALUE = 100_000
+
+_HIGHEST_HIT = 20
+_EXAMPLE = "such as 24,24,24,24,24,24,24,24,24,96"
+
+
+class Stock(NamedTuple):
+    counts: tuple[float, ...]
+    """Ace first. They are fractions in a shoe that stands for all those of one true count."""
+    finite: bool = True
+    """Whether a card that is dealt leaves the shoe."""
+
+    @staticmethod
+    def of(rules: Rules, shoe: "ShoeLike") -> "Stock":
+        """The given counts, or else the rules' full shoe."""
+        if isinstance(shoe, Stock):
+            return shoe
+        if shoe is None:
+            return Stock(full_shoe(rules.decks)) if rules.decks else Stock(PER_DECK, finite=False)
+        return Stock(parse_shoe(shoe))
+
+    @staticmethod
+    def typical(counts: Iterable[float]) -> "Stock":
+        """A shoe whose counts need not be whole."""
+        stock = Stock(tuple(map(float, counts)))
+        if len(stock.counts) != TEN or not all(0 <= n < math.inf for n in stock.counts):
+            raise InputError("a shoe is ten counts, ace to ten, and none is negative")
+        return stock
+
+    @property
+    def size(self) -> float:
+        return math.fsum(self.counts)
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return self._missing(values) is None
+
+    def require(self, values: Sequence[int]) -> None:
+        value = self._missing(values)
+        if value is not None:
+            raise InputError(
+                f"these cards take {values.count(value)} of value {value_name(value)}, but the "
+                f"shoe holds {self.counts[value - 1]:g}; check the cards and the shoe"
+            )
+
+    def without(self, values: Sequence[int]) -> "Stock":
+        self.require(values)
+        if not self.finite:
+            return self
+        left = zip(VALUES, self.counts, strict=True)
+        return Stock(tuple(max(0, count - values.count(value)) for value, count in left))
+
+    def require_round(self, rules: Rules, pairs: Iterable[int] = VALUES) -> None:
+        """Refuse a shoe that a round might empty, if these pairs can be split.
+
+        Each hand but the last can bust from 20. The last can then wait on 20 for a card, with two
+        in front of the dealer, or stand on 21 while the dealer waits on 16.
+        """
+        top = max((value for value in VALUES if self.counts[value - 1]), default=TEN)
+        others = [0.0]
+        for pair in pairs:
+            hands = min(rules.most_hands(pair), self.counts[pair - 1])
+            drawn_to = _HIGHEST_HIT if pair != ACE or rules.hit_split_aces else ACE
+            others.append((hands - 1) * (drawn_to + top))
+        self.require_pips(max(others) + max(_HIGHEST_HIT + 2 * top, 21 + 16))
+
+    def require_pips(self, most_used: float) -> None:
+        pips = sum(value * count for value, count in zip(VALUES, self.counts, strict=True))
+        if self.finite and pips <= most_used:
+            raise InputError(
+                f"a shoe of these {self.size:g} cards could run out mid-round; give more cards "
+                f"(they add up to {pips:g} with aces as 1, and must pass {most_used:g})"
+            )
+
+    def _missing(self, values: Sequence[int]) -> int | None:
+        short = (v for v in values if values.count(v) > math.ceil(self.counts[v - 1]))
+        return next(short, None) if self.finite else None
+
+
+ShoeLike = Stock | Sequence[int] | None
+"""The counts of ace to ten before the deal, or `None` for the rules' full shoe."""
+
+
+def parse_shoe(shoe: str | Iterable[object]) -> tuple[int, ...]:
+    """Ten whole counts, ace first, from a list or from text such as `4,4,4,4,4,4,4,4,4,16`."""
+    if not isinstance(shoe, Iterable) or isinstance(shoe, dict):
+        raise InputError(f"a shoe is ten counts, ace to ten, {_EXAMPLE}, not {quoted(shoe)}")
+    counts = re.findall(r"[^\s,;()\[\]]+", shoe) if isinstance(shoe, str) else list(shoe)
+    if len(counts) != TEN:
+        raise InputError(f"a shoe is ten counts, ace to ten, {_EXAMPLE}; this has {len(counts)}")
+    return tuple(
+        parse_whole(count, f"the shoe's count of {value_name(value)}", 0, MAX_OF_A_VALUE)
+        for value, count in zip(VALUES, counts, strict=True)
+    )

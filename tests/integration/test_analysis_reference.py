@@ -1,0 +1,61 @@
+"""The analyser against independent programs."""
+
+from functools import cache
+
+import pytest
+
+from blackjack.analysis.dealer import OUTCOMES, dealer_odds
+from blackjack.analysis.hands import action_evs, best_action
+from blackjack.analysis.solution import analyze
+from blackjack.engine.actions import Action
+from blackjack.engine.cards import VALUE_NAMES, parse_values
+from blackjack.engine.rules import Rules
+from blackjack.files.chart_file import read_chart
+from tests.support import REFERENCE, reference_rows, reference_rules
+
+solved = cache(analyze)
+
+
+def test_best_play_on_full_shoes():
+    for row in reference_rows("edge_optimal.csv"):
+        assert analyze(reference_rules(row)).ev == pytest.approx(float(row["ev"]), abs=1e-9), row
+
+
+def test_best_play_on_part_dealt_shoes():
+    for row in reference_rows("depleted.csv"):
+        ev = analyze(reference_rules(row), [int(row[name]) for name in VALUE_NAMES]).ev
+        assert ev == pytest.approx(float(row["ev"]), abs=1e-9), row
+
+
+@pytest.mark.parametrize("row", reference_rows("edge_chart.csv"), ids=lambda row: row["chart"])
+def test_charts(row):
+    solution, theirs = analyze(reference_rules(row)), read_chart(REFERENCE / row["chart"])
+    assert solution.chart_ev(theirs) == pytest.approx(float(row["ev"]), abs=1e-8)
+    ours = solution.chart
+    differences = {spot: cell for spot, cell in ours.items() if cell != theirs[spot]}
+    # The reference picks each cell from two-card hands only, and so misses these near ties.
+    assert differences.items() <= {("H16", 10): "Rs", ("S17", 2): "Dh"}.items()
+    assert solution.chart_ev(theirs) <= solution.chart_ev() <= solution.ev
+
+
+def test_every_hand():
+    columns = {"stand": "stand", "hit": "hit", "double": "double_ev", "split": "split"}
+    for row in reference_rows("hands.csv"):
+        rules, values = reference_rules(row), parse_values(row["hand"])
+        (upcard,) = parse_values(row["upcard"])
+        evs = action_evs(rules, values, upcard)
+        assert solved(rules).action_evs(values, upcard) == pytest.approx(evs, abs=1e-12)
+        if len(evs) > 1:
+            assert best_action(evs) == row["best"], row
+        expected = {Action(a): float(row[key]) for a, key in columns.items() if row[key]}
+        if len(evs) == 1:
+            expected = {Action.STAND: expected[Action.STAND]}
+        evs.pop(Action.SURRENDER, None)
+        assert evs == pytest.approx(expected, abs=1e-9), row
+
+
+def test_dealer_totals():
+    for row in reference_rows("dealer.csv"):
+        odds = dealer_odds(Rules(decks=row["decks"], h17=row["soft17"] == "H17"))
+        expected = {name: float(row.get(name) or row[f"p{name}"]) for name in OUTCOMES}
+        assert odds[parse_values(row["upcard"])[0]] == pytest.approx(expected, abs=1e-11)
