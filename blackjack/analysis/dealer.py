@@ -14,6 +14,9 @@ from blackjack.engine.rules import Rules
 STANDING_TOTALS = range(17, 22)
 OUTCOMES = (*map(str, STANDING_TOTALS), "blackjack", "bust")
 
+Sets = dict[tuple[int, ...], Floats]
+"""Sets of cards, and in how many orders each comes from each upcard."""
+
 _HIGHEST_HIT = 16
 
 
@@ -28,7 +31,7 @@ class Endings(NamedTuple):
     """`[value - 1, j, set]`: the place in `ways_by_value` once a player holds j of the value."""
 
     @staticmethod
-    def of(sets: dict[tuple[int, ...], Floats], upcards: tuple[int, ...]) -> "Endings":
+    def of(sets: Sets, upcards: tuple[int, ...]) -> "Endings":
         counts = np.array([np.bincount(cards, minlength=TEN + 1)[1:] for cards in sets])
         orders = np.array(list(sets.values()))[:, np.array(upcards) - 1]
         used = orders.any(axis=1)
@@ -39,7 +42,7 @@ class Endings(NamedTuple):
     def chances(self, stock: Stock) -> Floats:
         """For each upcard, the chance that it shows and the dealer ends on one of the sets."""
         ways = ways_by_value(stock).take(self.lookup[:, 0]).prod(axis=0)
-        return (ways * share_by_size(stock)[self.counts.sum(axis=0)]) @ self.orders
+        return np.asarray((ways * share_by_size(stock)[self.counts.sum(axis=0)]) @ self.orders)
 
 
 class Dealer(NamedTuple):
@@ -53,7 +56,7 @@ class Dealer(NamedTuple):
 @cache
 def dealer_for(h17: bool, upcards: tuple[int, ...]) -> Dealer:
     alone = _upcards_alone()
-    natural = {(ACE, TEN): alone[ACE,] + alone[TEN,]}
+    natural: Sets = {(ACE, TEN): alone[ACE,] + alone[TEN,]}
     totals = {total: Endings.of(sets, upcards) for total, sets in _standing_sets(h17).items()}
     return Dealer(Endings.of(alone, upcards), Endings.of(natural, upcards), totals)
 
@@ -75,17 +78,17 @@ def dealer_odds(rules: Rules, shoe: ShoeLike = None) -> dict[int, dict[str, floa
     }
 
 
-def _upcards_alone() -> dict[tuple[int, ...], Floats]:
+def _upcards_alone() -> Sets:
     return {(value,): np.eye(TEN)[value - 1] for value in VALUES}
 
 
 @cache
-def _standing_sets(h17: bool) -> dict[int, dict[tuple[int, ...], Floats]]:
+def _standing_sets(h17: bool) -> dict[int, Sets]:
     rules = Rules(h17=h17)
-    standing: dict[int, dict[tuple[int, ...], Floats]] = {total: {} for total in STANDING_TOTALS}
+    standing: dict[int, Sets] = {total: {} for total in STANDING_TOTALS}
     drawing = _upcards_alone()
     while drawing:
-        drawn: dict[tuple[int, ...], Floats] = defaultdict(lambda: np.zeros(TEN))
+        drawn: Sets = defaultdict(lambda: np.zeros(TEN))
         for cards, orders in drawing.items():
             for value in VALUES[: 21 - sum(cards)]:
                 drawn[tuple(sorted((*cards, value)))] += orders
