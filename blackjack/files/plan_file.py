@@ -1,0 +1,150 @@
+"""Plan files: a table, a bankroll, and how to play and bet there."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from blackjack.engine.cards import value_name
+from blackjack.engine.errors import InputError, quoted
+from blackjack.engine.money import Limits, chips_as_number, format_chips, parse_chips
+from blackjack.engine.parsing import number_or_none, parse_whole, plain
+from blackjack.engine.rule_text import summarize
+from blackjack.files import indices_file
+from blackjack.files.atomic import write_text
+from blackjack.files.chart_file import chart_from_rows, chart_to_rows
+from blackjack.files.fields import entries, fields
+from blackjack.files.indices_file import assignments, parse_count
+from blackjack.files.rules_file import rules_from_table
+from blackjack.files.text import naming
+from blackjack.strategy.chart import UPCARDS, Chart
+from blackjack.strategy.count import MAX_COUNT, Counter
+from blackjack.strategy.plan import Plan
+from blackjack.strategy.playbook import Playbook
+from blackjack.strategy.ramp import Ramp
+
+VERSION = 1
+MAX_ROUNDS_PER_HOUR = 10_000
+
+
+def read_plan(path: Path) -> Plan:
+    from blackjack.files.toml import read_toml  # slow to import
+
+    document = read_toml(path, VERSION)
+    with naming(path):
+        if "plays" in document and "chart" not in document:
+            raise InputError("this is an index file, not a plan; load it with --indices")
+        return _plan(document)
+
+
+def write_plan(path: Path, plan: Plan) -> None:
+    """Every bet of the ramp must be in whole cents and within the plan's limits."""
+    playbook, limits = plan.playbook, plan.limits
+    lines = [
+        f"# A blackjack plan for {summarize(plan.rules)}",
+        f"version = {VERSION}",
+        f"bankroll = {chips_as_number(parse_chips(chips_as_number(plan.bankroll), 'bankroll'))}",
+        f"rounds_per_hour = {plan.rounds_per_hour}",
+        "\n[rules]",
+        *assignments(plan.rules.settings()),
+        "\n[limits]",
+        f"min_bet = {chips_as_number(limits.minimum)}",
+        f"max_bet = {chips_as_number(limits.maximum)}",
+    ]
+    if playbook.counter:
+        lines += ["\n[count]", *indices_file.counter_lines(playbook.counter)]
+        lines += ["\n[ramp]", *_ramp_lines(playbook.ramp, limits)]
+        lines += ["\n[indices]", *indices_file.indices_lines(playbook.indices)]
+    lines += ["\n[chart]", *_chart_lines(playbook.chart)]
+    write_text(path, "\n".join(lines) + "\n")
+
+
+def _plan(document: Mapping[str, Any]) -> Plan:
+    optional = ("rounds_per_hour", "count", "ramp", "indices")
+    fields(document, ("rules", "limits", "bankroll", "chart"), optional)
+    with naming("[rules]"):
+        if not isinstance(document["rules"], dict):
+            raise InputError('make it a table, and name a preset in it as base = "vegas"')
+        rules = rules_from_table(document["rules"])
+    with naming("[limits]"):
+        table = fields(document["limits"], ("min_bet", "max_bet"))
+        limits = Limits(*(parse_chips(table[name], name) for name in ("min_bet", "max_bet")))
+    pace = document.get("rounds_per_hour", Plan.rounds_per_hour)
+    return Plan(
+        rules,
+        limits,
+        parse_chips(document["bankroll"], "bankroll"),
+        _playbook(document, limits),
+        parse_whole(pace, "rounds_per_hour", 1, MAX_ROUNDS_PER_HOUR),
+    )
+
+
+def _playbook(document: Mapping[str, Any], limits: Limits) -> Playbook:
+    counter: Counter | None = None
+    if document.keys() & {"count", "ramp", "indices"}:
+        with naming("[count]"):
+            table = fields(document.get("count", {}), optional=indices_file.COUNTER_FIELDS)
+            counter = indices_file.counter_from_table(table)
+    with naming("[indices]"):
+        table = fields(document.get("indices", {}), optional=indices_file.INDEX_FIELDS)
+        indices = indices_file.indices_from_table(table, counter)
+    with naming("[ramp]"):
+        ramp = _ramp(document.get("ramp", {}), limits)
+    with naming("[chart]"):
+        return Playbook(_chart(document["chart"]), counter, indices, ramp)
+
+
+def _ramp(value: object, limits: Limits) -> Ramp:
+    table = fields(value, optional=("bets", "sit_out_below"))
+    steps = []
+    bets = entries(table.get("bets", []), "bets", "{count = 2, bet = 40}", 2 * MAX_COUNT + 1)
+    for number, entry in enumerate(bets, start=1):
+        with naming(f"step {number}"):
+            step = fields(entry, ("count", "bet"))
+            steps.append((parse_count(step["count"], "count"), _units(step["bet"], limits)))
+    floor = table.get("sit_out_below")
+    never = plain(floor) in indices_file.NEVER
+    return Ramp(tuple(sorted(steps)), None if never else parse_count(floor, "sit_out_below"))
+
+
+def _units(bet: object, limits: Limits) -> Fraction:
+    if number_or_none(bet) == 0:
+        return Fraction(0)
+    chips = parse_chips(bet, "bet")
+    if chips != limits.clamp(chips):
+        raise InputError(
+            f"the bet of {format_chips(chips)} is outside the limits, "
+            f"{format_chips(limits.minimum)} to {format_chips(limits.maximum)}; change it or them"
+        )
+    return chips / limits.minimum
+
+
+def _ramp_lines(ramp: Ramp, limits: Limits) -> list[str]:
+    bets = {count: chips_as_number(units * limits.minimum) for count, units in ramp.steps}
+    for bet in bets.values():  # never write a plan that cannot be read
+        _units(bet, limits)
+    floor = "never" if ramp.sit_out_below is None else ramp.sit_out_below
+    return [
+        *assignments({"sit_out_below": floor}),
+        "# In chips, from each count up. Below the first, bet min_bet.",
+        "bets = [",
+        *(f"  {{count = {count}, bet = {bet}}}," for count, bet in bets.items()),
+        "]",
+    ]
+
+
+def _chart(rows: object) -> Chart:
+    if not isinstance(rows, dict):
+        raise InputError(f'give each row a line, as in H12 = "H H S S S H ...", not {quoted(rows)}')
+    return chart_from_rows(rows)
+
+
+def _chart_lines(chart: Chart) -> list[str]:
+    def aligned(words: Iterable[str]) -> str:
+        return " ".join(f"{word:<2}" for word in words).rstrip()
+
+    return [
+        "# H hit, S stand, P split; Dh, Ds double and Rh, Rs, Rp surrender, else the second.",
+        f"#      {aligned(map(value_name, UPCARDS))}",
+        *(f'{row:<3} = "{aligned(cells.split())}"' for row, cells in chart_to_rows(chart).items()),
+    ]
