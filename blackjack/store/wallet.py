@@ -1,0 +1,217 @@
+"""The only way that chips move. Each method is one transaction."""
+
+import hashlib
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from blackjack.engine.errors import IllegalActionError, quoted
+from blackjack.engine.events import Acted
+from blackjack.engine.money import NO_CHIPS, Chips, parse_chips
+from blackjack.engine.round import Round
+from blackjack.store.accounts import Account, read_account, write_account
+from blackjack.store.database import Database
+from blackjack.store.errors import BusyError, StoreError, damaged
+from blackjack.store.history import Session, latest_sessions
+from blackjack.store.lock import locked
+from blackjack.store.names import name_key
+from blackjack.store.tables import (
+    SavedTable,
+    Setup,
+    read_open_table,
+    read_table,
+    words,
+    write_table,
+)
+
+LOCK_SECONDS = 0.5
+"""Long enough for a killed process to go, and for one of two that start together to win."""
+
+
+@contextmanager
+def open_wallet(database: Database, name: str, first_buy_in: Chips) -> Iterator["Wallet"]:
+    """This player's wallet, for this process alone. A new player buys in."""
+    database.require_writable()
+    digest = hashlib.sha256(name_key(name).encode()).hexdigest()[:32]
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(locked(database.path.parent / "locks" / digest, LOCK_SECONDS))
+        except BusyError:
+            raise BusyError(
+                f"{quoted(name)} is already playing in another process; "
+                "leave that game first, or play under another --name"
+            ) from None
+        yield Wallet(database, name, first_buy_in)
+
+
+class Wallet:
+    """Get one from `open_wallet`. Its life is one session."""
+
+    def __init__(self, database: Database, name: str, first_buy_in: Chips) -> None:
+        self.database = database
+        self._name = name
+        self.is_new = read_account(database, name) is None
+        if self.is_new:
+            self._enrol(first_buy_in)
+        self._id = self.account.id
+        earlier = latest_sessions(database, self.account, 1)
+        self.session_number = earlier[0].number + 1 if earlier else 1
+
+    @property
+    def account(self) -> Account:
+        """Always as stored, so it never shows what a failed step would have done."""
+        account = read_account(self.database, self._name)
+        if account is None:
+            raise damaged(self.database.path, "the player has gone from it")
+        return account
+
+    @property
+    def session(self) -> Session | None:
+        """This session, once it has a settled round."""
+        latest = latest_sessions(self.database, self.account, 1)
+        return latest[0] if latest and latest[0].number == self.session_number else None
+
+    def buy(self, amount: object) -> Chips:
+        chips = parse_chips(amount)
+        with self.database.transaction():
+            account = self._between_rounds()
+            self._enter(account._replace(bought=account.bought + chips), chips)
+        return chips
+
+    def cash_out(self, amount: object) -> Chips:
+        with self.database.transaction():
+            account = self._between_rounds()
+            if not account.balance:
+                raise IllegalActionError("there are no chips to cash out")
+            # Payouts can leave less than a cent, which must not be stuck in the wallet.
+            all_of_it = amount == account.balance
+            chips = account.balance if all_of_it else parse_chips(amount, most=account.balance)
+            self._enter(account._replace(cashed_out=account.cashed_out + chips), -chips)
+        return chips
+
+    @property
+    def custom_setup(self) -> Setup | None:
+        rows = self.database.execute("SELECT custom_setup FROM players WHERE id = ?", self._id)
+        with self.database.decoding():
+            return Setup.from_text(rows[0][0]) if rows[0][0] else None
+
+    def remember(self, setup: Setup) -> None:
+        with self.database.transaction():
+            statement = "UPDATE players SET custom_setup = ? WHERE id = ?"
+            self.database.execute(statement, setup.as_text(), self._id)
+
+    def open_table(self) -> SavedTable | None:
+        """The table at which a round is waiting."""
+        table = read_open_table(self.database, self._id)
+        if bool(table) != bool(self.account.at_stake):
+            raise damaged(self.database.path, "a stake and its round do not match")
+        return table
+
+    def table(self, setup: Setup) -> SavedTable:
+        """The table with this set-up as it was left. A waiting round bars all the others."""
+        waiting = self.open_table()
+        if waiting and waiting.setup != setup:
+            raise IllegalActionError("a round is waiting at another table; finish it first")
+        return waiting or read_table(self.database, self._id, setup)
+
+    def save(self, was: SavedTable, table: SavedTable, staked: Chips) -> None:
+        """Store a shuffle or a step of an open round, with all that the round has staked."""
+        with self._step_from(was):
+            account = self.account
+            balance = account.balance + account.at_stake - staked
+            write_account(self.database, account._replace(balance=balance, at_stake=staked))
+            write_table(self.database, self._id, table)
+
+    def settle(self, was: SavedTable, table: SavedTable, finished: Round) -> None:
+        """Store a round's last step, its payout and its place in the history."""
+        seat = table.setup.seat
+        view, result = finished.view(), finished.results[seat]
+        box = view.boxes[seat]
+        actions = [e.action for e in finished.events if isinstance(e, Acted) and e.seat == seat]
+        with self._step_from(was):
+            account = _after_round(self.account, box.staked, result.net, box.hands[0].is_natural)
+            write_account(self.database, account)
+            self._add_to_session(result.net)
+            self.database.insert(
+                "rounds",
+                player_id=self._id,
+                number=account.rounds,
+                session=self.session_number,
+                table_id=write_table(self.database, self._id, table),
+                time=int(time.time()),
+                bet=str(box.bet),
+                insurance=str(box.insurance),
+                wagered=str(box.staked),
+                net=str(result.net),
+                balance=str(account.balance),
+                hands=" | ".join(words(hand.cards) for hand in box.hands),
+                dealer=words(view.dealer.cards),
+                actions=words(actions),
+                outcomes=" | ".join(hand.outcome for hand in result.hands),
+            )
+
+    @contextmanager
+    def _step_from(self, was: SavedTable) -> Iterator[None]:
+        """A transaction that stands even without the lock: no step is ever played twice."""
+        with self.database.transaction():
+            stored = self.open_table() or read_table(self.database, self._id, was.setup)
+            if stored != was:
+                raise StoreError(
+                    "this player's table has moved on in another game, so nothing was changed; "
+                    "close one of the two and start again"
+                )
+            yield
+
+    def _enrol(self, first_buy_in: Chips) -> None:
+        with self.database.transaction():
+            key = name_key(self._name)
+            self.database.insert("players", key=key, name=self._name, balance="0", bought="0")
+            self._enter(self.account._replace(bought=first_buy_in), first_buy_in)
+
+    def _between_rounds(self) -> Account:
+        account = self.account
+        if account.at_stake:  # more chips now would buy a double that the round did not have
+            raise IllegalActionError("a round is waiting at the table; finish it first")
+        return account
+
+    def _enter(self, account: Account, amount: Chips) -> None:
+        """Move chips between the Cashier and the wallet, and put that in the ledger."""
+        balance = account.balance + amount
+        write_account(self.database, account._replace(balance=balance))
+        last = self.database.execute(
+            "SELECT max(number) FROM ledger WHERE player_id = ?", account.id
+        )
+        self.database.insert(
+            "ledger",
+            player_id=account.id,
+            number=(last[0][0] or 0) + 1,
+            time=int(time.time()),
+            amount=str(amount),
+            balance=str(balance),
+            rounds=account.rounds,
+        )
+
+    def _add_to_session(self, net: Chips) -> None:
+        session = self.session
+        self.database.execute(
+            "INSERT INTO sessions (player_id, number, time, rounds, net) VALUES (?, ?, ?, 1, ?) "
+            "ON CONFLICT (player_id, number) DO UPDATE SET rounds = rounds + 1, net = excluded.net",
+            self._id,
+            self.session_number,
+            int(time.time()),
+            str(session.net + net if session else net),
+        )
+
+
+def _after_round(account: Account, wagered: Chips, net: Chips, natural: bool) -> Account:
+    return account._replace(
+        balance=account.balance + account.at_stake + net,
+        at_stake=NO_CHIPS,
+        net=account.net + net,
+        wagered=account.wagered + wagered,
+        biggest_win=max(account.biggest_win, net),
+        wins=account.wins + (net > 0),
+        losses=account.losses + (net < 0),
+        pushes=account.pushes + (net == 0),
+        blackjacks=account.blackjacks + natural,
+    )
