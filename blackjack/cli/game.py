@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("ways to play")
     rounds = whole(1, MAX_ROUNDS)
     group.add_argument("--quick", action="store_true", help="skip the menu")
-    group.add_argument("--rounds", type=rounds, metavar="N", help="watch N rounds of perfect play")
+    group.add_argument("--rounds", type=rounds, metavar="N", help="auto-play N rounds, then exit")
     group.add_argument("--cli", action="store_true", help="play --n-games rounds at a fixed --bet")
     group.add_argument("--n-games", type=rounds, metavar="N", help="with --cli: the rounds (10)")
     group.add_argument("--ai", action="store_true", help="with --cli: the computer plays")

@@ -90,7 +90,7 @@ def _sit(args: argparse.Namespace, console: Console, setup: TableSetup) -> Summa
             rounds=args.rounds,
             auto=auto,
         )
-    print_summary(console, table, summary, companions)
+        print_summary(console, table, summary, companions)
     return summary
 
 

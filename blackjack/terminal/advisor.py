@@ -1,25 +1,14 @@
 """Basic strategy for a table, derived in the background while the player bets."""
 
-import json
-import subprocess
-import sys
 from contextlib import suppress
+from threading import Thread
 
 from blackjack.analysis.charts import cached_chart, chart_for
-from blackjack.engine.actions import Action, Stage
+from blackjack.engine.actions import Action
 from blackjack.engine.rules import Rules
 from blackjack.engine.view import View
 from blackjack.strategy.playbook import Playbook
 from blackjack.terminal.progress import progress_bar
-
-# A process, not a thread: it cannot slow the prompt, and it can be stopped while it compiles.
-_FILL_CACHE = """
-import json, sys
-sys.path[:], settings = json.loads(sys.argv[1])
-from blackjack.analysis.charts import chart_for
-from blackjack.engine.rules import Rules
-chart_for(Rules().replace(**settings))
-"""
 
 
 class Advisor:
@@ -29,44 +18,43 @@ class Advisor:
         self._rules = rules
         self._color = color
         self._playbook: Playbook | None = None
-        self._worker: subprocess.Popen[bytes] | None = None
+        self._worker: Thread | None = None
 
     def __enter__(self) -> "Advisor":
         return self
 
     def __exit__(self, *_: object) -> None:
+        # The chart takes a moment at most, and is then in the cache for next time.
         if self._worker:
-            self._worker.kill()
-            self._worker.wait()
+            self._worker.join()
 
     def start(self) -> None:
         """Begin now, because the chart will be wanted soon."""
-        if self._worker or self._load():
-            return
-        task = json.dumps([[str(folder) for folder in sys.path], self._rules.settings()])
-        quiet = subprocess.DEVNULL
-        with suppress(OSError):  # `playbook` then does the work itself
-            self._worker = subprocess.Popen(
-                [sys.executable, "-c", _FILL_CACHE, task], stdin=quiet, stdout=quiet, stderr=quiet
-            )
+        if self._worker is None and self._ready() is None:
+            self._worker = Thread(target=self._derive_quietly, daemon=True)
+            self._worker.start()
 
     def playbook(self) -> Playbook:
         """Waits if it must, and says why."""
-        if playbook := self._load():
+        if playbook := self._ready():
             return playbook
-        notice = "Working out basic strategy, once for these rules"
-        with progress_bar(notice, color=self._color):
+        with progress_bar("Working out basic strategy, once for these rules", color=self._color):
             if self._worker:
-                self._worker.wait()
-            self._playbook = Playbook(chart_for(self._rules))
-        return self._playbook
+                self._worker.join()
+            return self._playbook or self._derive()
 
     def decide(self, view: View) -> Action:
-        if view.stage is Stage.INSURANCE:  # no chart takes it, so there is nothing to wait for
-            return Action.DECLINE
         return self.playbook().decide(view)
 
-    def _load(self) -> Playbook | None:
+    def _ready(self) -> Playbook | None:
         if self._playbook is None and (chart := cached_chart(self._rules)):
             self._playbook = Playbook(chart)
         return self._playbook
+
+    def _derive(self) -> Playbook:
+        self._playbook = Playbook(chart_for(self._rules))
+        return self._playbook
+
+    def _derive_quietly(self) -> None:
+        with suppress(Exception):  # `playbook` tries again, where the error can be reported
+            self._derive()

@@ -13,8 +13,6 @@ Face = Card | None
 """`None` lies face down."""
 
 _SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
-_BLACK = "bold color(16) on color(231)"
-_RED = "bold color(160) on color(231)"
 _BACK = "color(111) on color(19)"
 _LARGE_WIDTH = 5
 _TUCKED_WIDTH = 3
@@ -43,9 +41,9 @@ class Look:
     def name(self, card: Card) -> str:
         return _rank(card) + self._suit(card)
 
-    def small(self, faces: Sequence[Face], width: int) -> list[Text]:
+    def small(self, faces: Sequence[Face], width: int, *, shaded: bool = False) -> list[Text]:
         """One line of cards, or more if they do not fit the width."""
-        cards = [self._small(face) for face in faces]
+        cards = [self._small(face, shaded) for face in faces]
         in_line = max(1, (width + 1) // (cards[0].cell_len + 1)) if cards else 1
         return [Text(" ").join(cards[at : at + in_line]) for at in range(0, len(cards), in_line)]
 
@@ -65,11 +63,11 @@ class Look:
     def _suit(self, card: Card) -> str:
         return self.pick(_SYMBOLS[card.suit], card.suit)
 
-    def _small(self, face: Face) -> Text:
+    def _small(self, face: Face, shaded: bool) -> Text:
         if face is None:
             return Text(self.pick("▒", "#") * 4, _BACK) if self.color else Text(" ??")
         name = self.name(face).rjust(3)
-        return Text(name + " ", _ink(face)) if self.color else Text(name)
+        return Text(name + " ", _ink(face, shaded)) if self.color else Text(name)
 
     def _large(self, face: Face) -> list[Text]:
         back = self.pick("▒", "#")
@@ -87,5 +85,5 @@ def _rank(card: Card) -> str:
     return "10" if card.rank == "T" else card.rank
 
 
-def _ink(card: Card) -> str:
-    return _RED if card.suit in "hd" else _BLACK
+def _ink(card: Card, shaded: bool = False) -> str:
+    return f"bold color({160 if card.suit in 'hd' else 16}) on color({251 if shaded else 231})"

@@ -64,14 +64,14 @@ def log_round(
     table: Table, look: Look, number: int, count: Count | None, events: Sequence[Event]
 ) -> Iterator[str]:
     """The round that has just ended, a line for each of the computer's hands."""
-    scene = Scene(table)
+    scene = Scene.of_round(table)
     for event in events:
         scene.apply(event)
     place = scene.places[table.player_seat]
     assert place.result is not None
     facts = [f"stack {format_chips(place.funds)}", f"bet {format_chips(place.bet)}"]
     if count:
-        facts.append(f"running count {float(count.running):+g}, true count {count.true:+}")
+        facts.append(f"running count {float(count.running):g}, true count {count.true}")
     if any(isinstance(event, Shuffled) for event in events):
         facts.append("shuffled")
     yield f"Round {number}: {', '.join(facts)}"

@@ -7,7 +7,6 @@ from rich.console import Console
 
 from blackjack.engine.events import Event
 from blackjack.engine.money import Chips, format_chips
-from blackjack.engine.rule_text import preset_name, summarize
 from blackjack.engine.table import Table
 from blackjack.engine.view import View
 from blackjack.strategy.playbook import Playbook
@@ -41,7 +40,7 @@ def play(
     screen = Screen(console, table, summary, live=rounds is None and auto is None)
     session = _Session(console, table, screen, summary, bet, on_broke, companions, rounds, auto)
     try:
-        _welcome(console, table)
+        screen.welcome()
         session.run()
     except BackError:
         pass
@@ -61,14 +60,7 @@ def print_summary(
         say(console, "  The unfinished round is not counted.")
     for companion in companions:
         for line in companion.summary():
-            console.print(line, soft_wrap=True)
-
-
-def _welcome(console: Console, table: Table) -> None:
-    name = preset_name(table.rules) or "custom"
-    title = "US" if name == "us" else name.title()
-    console.print()
-    say(console, f"{title} table: {summarize(table.rules)}", "bold")
+            say(console, line)
 
 
 @dataclass
@@ -87,17 +79,18 @@ class _Session:
         table = self.table
         if table.round and table.in_round:
             self.bet = table.view().box.bet
-            self.screen.open_round(1)
-            self.screen.show(table.round.events, paced=False)
+            self.screen.open_round()
+            self.screen.follow(table.round.events, paced=False)
+            self.screen.draw()
             self._finish_round()
         while self.summary.rounds != self.rounds and self._can_bet():
             shuffle = table.prepare()
-            self.screen.show(shuffle)
-            self._watch(shuffle)
+            self.screen.announce(shuffle)
+            self._tell(self._watch(shuffle))
             if self.rounds is None:
                 self._choose_bet()
             dealt = table.deal(self._ramped_bet(self.auto) if self.auto else self.bet)
-            self.screen.open_round(self.summary.rounds + 1)
+            self.screen.open_round()
             self._follow(dealt)
             self._finish_round()
 
@@ -108,8 +101,10 @@ class _Session:
             say(self.console, f"Out of chips: {left} cannot cover the bet of {bet}.")
             return False
         while table.is_broke:
+            before = table.player.bankroll
             if self.on_broke is None or not self.on_broke(table):
                 return False
+            self.summary.rebought += table.player.bankroll - before
         return True
 
     def _ramped_bet(self, playbook: Playbook) -> Chips:
@@ -152,19 +147,25 @@ class _Session:
         return True
 
     def _show_status(self) -> None:
-        for status in filter(None, (each.status(self.table) for each in self.companions)):
-            say(self.console, status)
+        self._tell(each.status(self.table) for each in self.companions)
 
     def _follow(self, events: Sequence[Event]) -> None:
         # Count first: Ctrl-C while the cards are being shown must not lose the result.
-        if not self.table.in_round:
+        is_over = not self.table.in_round
+        if is_over:
             self.summary.add_round(self.table)
-        news = [line for each in self.companions for line in each.watch(self.table, events)]
-        self.screen.show(events, draw=self.auto is None or not self.table.in_round)
+        news = self._watch(events)
+        self.screen.follow(events)
         for line in news:
             self.screen.note(line)
+        if self.auto is None or is_over:
+            self.screen.draw()
+        if self.auto and is_over:
+            self.screen.tell_plays()
 
-    def _watch(self, events: Sequence[Event]) -> None:
-        for each in self.companions:
-            for line in each.watch(self.table, events):
-                self.screen.note(line)
+    def _watch(self, events: Sequence[Event]) -> list[str]:
+        return [line for each in self.companions for line in each.watch(self.table, events)]
+
+    def _tell(self, lines: Iterable[str | None]) -> None:
+        for line in filter(None, lines):
+            say(self.console, line)

@@ -28,7 +28,9 @@ class EndOfInputError(Exception):
 
 
 def say(console: Console, text: str, style: str = "") -> None:
-    console.print(Text(text, style))
+    # A hash or a shoe's order must survive being copied, so such a line is not broken.
+    unbroken = any(len(word) > console.width // 2 for word in text.split())
+    console.print(Text(text, style), soft_wrap=unbroken)
 
 
 def ask(console: Console, question: str | Text, parse: Callable[[str], Value]) -> Value:

@@ -41,19 +41,23 @@ class Place:
 
 class Scene:
     def __init__(self, table: Table) -> None:
-        """The empty felt of the table's current round."""
-        assert table.round is not None
+        """An empty felt."""
         self.rules = table.rules
-        nets = [result.net for result in table.round.results] or [NO_CHIPS] * len(table.seats)
-        self.places = [
-            Place(seat.name, seat.bot is None, seat.bankroll - net)
-            for seat, net in zip(table.seats, nets, strict=True)
-        ]
+        self.places = [Place(seat.name, seat.bot is None, seat.bankroll) for seat in table.seats]
         self.dealer = Hand.of()
         self.hole_card_down = False
         self.peeked = False
         self.turn: tuple[int, int] | None = None
         """The seat and the hand being played."""
+
+    @staticmethod
+    def of_round(table: Table) -> "Scene":
+        """The felt as it was before the table's latest round, which may be settled already."""
+        assert table.round is not None
+        scene = Scene(table)
+        for place, result in zip(scene.places, table.round.results, strict=False):
+            place.funds -= result.net
+        return scene
 
     @property
     def is_over(self) -> bool:

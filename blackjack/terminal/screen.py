@@ -1,5 +1,7 @@
 """Showing rounds. A live screen deals card by card in place; any other writes a transcript."""
 
+import select
+import sys
 import time
 from collections.abc import Sequence
 
@@ -7,20 +9,24 @@ from rich.console import Console
 from rich.text import Text
 
 from blackjack.engine import events
+from blackjack.engine.actions import Action
 from blackjack.engine.cards import DECK_SIZE
 from blackjack.engine.events import Event
 from blackjack.engine.money import format_chips
+from blackjack.engine.rule_text import preset_name, summarize
 from blackjack.engine.table import Table
-from blackjack.terminal.card_art import Look
-from blackjack.terminal.felt import FELT, RAIL, WIDTH, draw_felt, signed
+from blackjack.terminal.card_art import Look, total_text
+from blackjack.terminal.felt import FELT, WIDTH, draw_felt, signed
+from blackjack.terminal.prompts import say
 from blackjack.terminal.scene import Scene
 from blackjack.terminal.summary import Summary
 
-_HOME, _ERASE_LINE_END, _ERASE_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
+_RAIL = "color(230) on color(94)"
+_HOME, _ERASE_LINE, _ERASE_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
 _SHOE_CELLS = 16
-_ROWS_AROUND_FELT = 5
+_ROWS_AROUND_FELT = 4
 _DEAL_SECONDS = 0.6
-_BOT_SECONDS = 0.15
+_HIT_SECONDS = 0.15
 _DEALER_SECONDS = 0.35
 
 
@@ -32,39 +38,78 @@ class Screen:
         self._look = Look.of(console)
         can_redraw = not (console.is_dumb_terminal or console.legacy_windows)
         self._live = live and console.is_terminal and can_redraw
-        self._scene: Scene | None = None
+        self._scene = Scene(table)
         self._round = 0
+        self._net_before = summary.net
         self._notes: list[str] = []
 
     def note(self, line: str) -> None:
-        """Say something now. During a round it stays under the table as that is redrawn."""
-        if self._live and self._scene:
-            self._notes.append(line)
-        # Long unbroken lines, such as a shoe's order, must survive being copied.
-        self._console.print(Text(line), soft_wrap=any(len(w) > WIDTH // 2 for w in line.split()))
-
-    def open_round(self, number: int) -> None:
-        self._scene, self._round, self._notes = Scene(self._table), number, []
+        """Say something about the round. On a live screen it stays under the table."""
         if self._live:
-            # Scroll what is there into the history, so that drawing from the top erases nothing.
-            self._console.file.write("\n" * (self._console.height - 1))
+            self._notes.append(line)
+        else:
+            say(self._console, line)
 
-    def show(self, happened: Sequence[Event], *, draw: bool = True, paced: bool = True) -> None:
-        """Take in these events, and draw the table as they leave it."""
+    def welcome(self) -> None:
+        """Name the table's rules, under the empty table if the screen is live."""
+        rules = self._table.rules
+        if self._live and not self._table.in_round:
+            self._clear()
+            self.draw()
+        else:
+            self._console.print()
+        name = preset_name(rules) or "custom"
+        say(
+            self._console,
+            f"{'US' if name == 'us' else name.title()} table: {summarize(rules)}",
+            "bold",
+        )
+
+    def announce(self, happened: Sequence[Event]) -> None:
+        """Tell of events between rounds."""
+        for news in filter(None, map(self._news, happened)):
+            say(self._console, news)
+
+    def open_round(self) -> None:
+        self._scene = Scene.of_round(self._table)
+        self._round += 1
+        if self._live:
+            self._clear()
+
+    def follow(self, happened: Sequence[Event], *, paced: bool = True) -> None:
+        """Take in these events. A live screen shows each card as it lands."""
         for event in happened:
-            if self._scene:
-                self._scene.apply(event)
+            self._scene.apply(event)
             if news := self._news(event):
                 self.note(news)
-            if self._live and paced and (seconds := self._pause(event)):
-                self._draw(seconds)
-        if self._scene and self._table.in_round:
+            if self._live and paced and (seconds := self._pause(event)) and not _typed_ahead():
+                self._animate(seconds)
+        if self._table.in_round:
             view = self._table.view()
             self._scene.turn = view.seat, view.position
-        if draw:
-            self._draw()
-        if not self._table.in_round:
-            self._scene = None
+
+    def draw(self) -> None:
+        if self._live:
+            self._redraw(self._frame())
+            for line in self._notes:
+                say(self._console, line)
+        else:
+            self._console.print(Text("\n").join([Text(), *self._frame()]), soft_wrap=True)
+        if self._scene.is_over:
+            self._notes, self._net_before = [], self._summary.net
+
+    def tell_plays(self) -> None:
+        """Spell out the decisions of the finished round, for someone who is only watching."""
+        assert self._table.round is not None
+        plays = [
+            f"{event.action} on {total_text(event.hand)}"
+            for event in self._table.round.events
+            if isinstance(event, events.Acted)
+            and event.seat == self._table.player_seat
+            and event.action is not Action.DECLINE
+        ]
+        if plays:
+            say(self._console, f"Played: {', '.join(plays)}")
 
     def _news(self, event: Event) -> str | None:
         match event:
@@ -79,7 +124,7 @@ class Screen:
         return None
 
     def _pause(self, event: Event) -> float:
-        dealing = _DEAL_SECONDS / (2 * len(self._table.seats) + 2)
+        dealing = _DEAL_SECONDS / (2 * len(self._table.seats) + 1)
         match event:
             case events.Dealt(hand=hand) if len(hand.cards) <= 2 and not hand.from_split:
                 return dealing
@@ -88,50 +133,47 @@ class Screen:
             case events.DealerDealt() | events.HoleCardTurned():
                 return _DEALER_SECONDS
             case events.Dealt():
-                return _BOT_SECONDS
+                return _HIT_SECONDS
         return 0
 
-    def _draw(self, pause: float = 0) -> None:
-        if self._scene is None:
-            return
-        console = self._console
-        width = min(WIDTH, console.width)
-        height = console.height - _ROWS_AROUND_FELT if console.is_terminal else 0
-        felt = draw_felt(self._scene, self._look, width, height)
-        lines = [self._top_rail(width), *felt, self._bottom_rail(self._scene, width)]
-        if self._look.color:
-            for at, line in enumerate(lines):
-                line.pad_right(width - line.cell_len)
-                line.style = FELT if 0 < at <= len(felt) else RAIL
-        else:
-            for line in lines:
-                line.rstrip()
-        if not self._live:
-            console.print(Text("\n").join([Text(), *lines]), soft_wrap=True)
-        elif not pause or len(lines) < console.height:
-            self._redraw(lines, [] if pause else self._notes)
-            time.sleep(pause)
+    def _animate(self, seconds: float) -> None:
+        frame = self._frame()
+        if len(frame) < self._console.height:  # a taller one would scroll at every step
+            self._redraw(frame)
+            time.sleep(seconds)
 
-    def _redraw(self, lines: list[Text], notes: Sequence[str]) -> None:
+    def _clear(self) -> None:
+        """Scroll what is there into the history, so that drawing from the top erases nothing."""
+        self._console.file.write("\n" * (self._console.height - 1))
+
+    def _redraw(self, frame: list[Text]) -> None:
         with self._console.capture() as capture:
-            self._console.print(Text("\n").join(lines), soft_wrap=True)
-        # Erasing each line just before writing it, in one write, avoids flicker.
-        rows = "".join(_ERASE_LINE_END + row for row in capture.get().splitlines(keepends=True))
+            self._console.print(Text("\n").join(frame), soft_wrap=True)
+        # Erasing each line just before it is written, all in one write, avoids flicker.
+        rows = "".join(_ERASE_LINE + row for row in capture.get().splitlines(keepends=True))
         self._console.file.write(_HOME + rows + _ERASE_BELOW)
         self._console.file.flush()
-        self._notes = []
-        for line in notes:
-            self.note(line)
 
-    def _top_rail(self, width: int) -> Text:
-        return self._rail(Text(f"Round {self._round:,}", "bold"), self._shoe_depth(), width)
+    def _frame(self) -> list[Text]:
+        console = self._console
+        width = min(WIDTH, console.width)
+        height = console.height - _ROWS_AROUND_FELT - len(self._notes)
+        felt = draw_felt(self._scene, self._look, width, height if console.is_terminal else None)
+        title = Text(f"Round {self._round:,}" if self._round else "Place your bet", "bold")
+        frame = [self._rail(title, self._shoe_depth(), width), *felt, self._net_rail(width)]
+        for at, line in enumerate(frame):
+            if self._look.color:
+                line.pad_right(width - line.cell_len)
+                line.style = FELT if 0 < at <= len(felt) else _RAIL
+            else:
+                line.rstrip()
+        return frame
 
-    def _bottom_rail(self, scene: Scene, width: int) -> Text:
-        result = scene.places[self._table.player_seat].result
-        # The summary already holds a round that is still being shown card by card.
-        early = self._table.round.results if self._table.round and not result else ()
-        net = self._summary.net - (early[self._table.player_seat].net if early else 0)
+    def _net_rail(self, width: int) -> Text:
+        # The summary runs ahead of a round that is still being shown card by card.
+        result = self._scene.places[self._table.player_seat].result
         left = Text.assemble("This round ", signed(result.net)) if result else Text()
+        net = self._summary.net if result else self._net_before
         return self._rail(left, Text.assemble("Session ", signed(net)), width)
 
     def _rail(self, left: Text, right: Text, width: int) -> Text:
@@ -141,15 +183,25 @@ class Screen:
         return Text.assemble(line * 2, ends[0], middle, ends[1], line * 2)
 
     def _shoe_depth(self) -> Text:
+        """The cards left as a bar, with a mark where the cut card lies."""
         shoe, rules = self._table.shoe, self._table.rules
         if rules.csm:
             return Text("Continuous shuffler")
-        full, empty, cut = map(self._look.pick, "█░┃", "#.|")
-        left = round(_SHOE_CELLS * len(shoe) / shoe.size)
+        full, empty, cut = map(self._look.pick, "■·│", "#.|")
+        cards = shoe.size if not self._round and shoe.needs_shuffle(rules.cut_card) else len(shoe)
+        left = round(_SHOE_CELLS * cards / shoe.size)
         cells = full * left + empty * (_SHOE_CELLS - left)
         behind = max(0, round(_SHOE_CELLS * (1 - rules.cut_card / shoe.size)))
         return Text.assemble(
             f"Shoe {cells[:behind]}",
-            (cut, "color(203)"),
-            f"{cells[behind:]} {len(shoe) / DECK_SIZE:.1f} decks left",
+            (cut, "bold color(220)"),
+            f"{cells[behind:]} {cards / DECK_SIZE:.1f} decks left",
         )
+
+
+def _typed_ahead() -> bool:
+    """Whether the player has already answered, and so has no use for suspense."""
+    try:
+        return bool(select.select([sys.stdin], [], [], 0)[0])
+    except (OSError, TypeError, ValueError):  # Windows can select only sockets
+        return False

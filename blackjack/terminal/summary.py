@@ -19,6 +19,7 @@ class Summary:
     wagered: Chips = NO_CHIPS
     """Every chip staked: doubles, splits and insurance too."""
     net: Chips = NO_CHIPS
+    rebought: Chips = NO_CHIPS
     interrupted: bool = False
     """It ended with Ctrl-C or the end of input, so the program should exit as well."""
 
@@ -42,6 +43,7 @@ class Summary:
         return [
             f"Rounds played: {self.rounds:,}",
             *([f"Hands: {hands}", f"Wagered: {format_chips(self.wagered)}"] if self.rounds else []),
+            *([f"Rebought: {format_chips(self.rebought)}"] if self.rebought else []),
             f"Session net: {format_chips(self.net, signed=True)}",
             f"Bankroll: {format_chips(bankroll)}",
         ]
