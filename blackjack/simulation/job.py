@@ -1,0 +1,42 @@
+"""What is to be simulated, as a plain value that can be sent to a worker."""
+
+from dataclasses import dataclass
+
+from blackjack.engine.forced import ForcedDeal
+from blackjack.engine.rules import Rules
+from blackjack.strategy.playbook import Playbook
+
+
+@dataclass(frozen=True)
+class Job:
+    rules: Rules
+    playbook: Playbook
+    bot_playbook: Playbook
+    seats: int
+    seat: int
+    """The player's, counted from 0."""
+    forced: ForcedDeal
+    logs: bool = False
+
+    @property
+    def cut(self) -> int:
+        """A round starts while fewer cards than this are dealt."""
+        return 1 if self.rules.decks is None or self.forced.reshuffles else self.rules.cut_card
+
+    @property
+    def most_rounds_a_shoe(self) -> int:
+        return -(-self.cut // (2 * self.seats + 2))
+
+    @property
+    def is_fast(self) -> bool:
+        return not self.forced and not self.logs
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A range of a seed's shoes, each played to its cut card or to `most_rounds`."""
+
+    seed: int
+    first_shoe: int
+    shoes: int
+    most_rounds: int

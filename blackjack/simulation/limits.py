@@ -1,0 +1,6 @@
+"""The sizes that a simulation accepts. Commands read these without loading the kernels."""
+
+DEFAULT_ROUNDS = 10**8
+MAX_ROUNDS = 10**14
+MAX_WORKERS = 1024
+MAX_SEED = 2**128 - 1

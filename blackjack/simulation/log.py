@@ -1,0 +1,56 @@
+"""The game log: a CSV row for each round, streamed a chunk at a time."""
+
+import gzip
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from fractions import Fraction
+from functools import lru_cache
+from pathlib import Path
+
+from blackjack.engine.money import chips_as_number
+from blackjack.files.atomic import open_atomic, output_format
+from blackjack.simulation.chunks import Played
+from blackjack.simulation.job import Job
+from blackjack.simulation.tables import tables_for
+
+HEADER = b"round,shoe,running_count,true_count,bet,result,player,dealer,actions,cards\n"
+_QUICKEST = 1
+
+
+@contextmanager
+def open_log(path: Path, job: Job) -> Iterator[Callable[[Played], None]]:
+    """A function that adds a chunk's rounds. The file appears when the block ends."""
+    packed = output_format(path, (".csv", ".csv.gz")) == ".csv.gz"
+    with ExitStack() as stack:
+        stream = stack.enter_context(open_atomic(path))
+        write: Callable[[bytes], object] = stream.write
+        if packed:
+            # With no name and no time in it, one seed always gives the same bytes.
+            write = stack.enter_context(gzip.GzipFile("", "wb", _QUICKEST, stream, mtime=0)).write
+        write(HEADER)
+        yield _Writer(job, write).add
+
+
+class _Writer:
+    def __init__(self, job: Job, write: Callable[[bytes], object]) -> None:
+        self._job = job
+        self._write = write
+        self._rounds = 0
+        self._figures = lru_cache(maxsize=2**16)(self._format_figures)
+
+    def add(self, played: Played) -> None:
+        rounds = zip(*played.numbers.T.tolist(), played.text.splitlines(), strict=True)
+        rows = [
+            b"%d,%d,%b,%b\n" % (number, shoe + 1, self._figures(running, true, column), cards)
+            for number, (shoe, running, true, column, cards) in enumerate(rounds, self._rounds + 1)
+        ]
+        self._write(b"".join(rows))
+        self._rounds += len(rows)
+
+    def _format_figures(self, running: int, true: int, column: int) -> bytes:
+        counter, bet = self._job.playbook.counter, self._job.playbook.ramp.units(true)
+        counts = ","
+        if counter:
+            counts = f"{chips_as_number(Fraction(running, counter.system.scale))},{true}"
+        result = bet * tables_for(self._job).nets[column]
+        return f"{counts},{chips_as_number(bet)},{chips_as_number(result)}".encode()

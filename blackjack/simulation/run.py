@@ -1,0 +1,146 @@
+"""`simulate`: a table and a way to play in, a `Simulation` out."""
+
+import os
+import secrets
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from blackjack.analysis.charts import chart_for
+from blackjack.engine.forced import ForcedDeal
+from blackjack.engine.parsing import parse_whole
+from blackjack.engine.rules import MAX_SEATS, Rules
+from blackjack.files.rules_file import load_rules
+from blackjack.simulation.chunks import read_tallies
+from blackjack.simulation.job import Job
+from blackjack.simulation.limits import DEFAULT_ROUNDS, MAX_ROUNDS, MAX_SEED, MAX_WORKERS
+from blackjack.simulation.log import open_log
+from blackjack.simulation.result import Simulation
+from blackjack.simulation.schedule import Stop, StoppedError, finish, play_in_order
+from blackjack.simulation.tables import tables_for
+from blackjack.simulation.workers import Threads, Workers, count_cores
+from blackjack.strategy.chart import Chart
+from blackjack.strategy.playbook import Playbook
+
+_NOTHING_FORCED = ForcedDeal()
+
+
+def simulate(
+    rules: Rules | str = "vegas",
+    rounds: int | float = DEFAULT_ROUNDS,
+    *,
+    seed: int | None = None,
+    workers: int | None = None,
+    playbook: Playbook | Chart | None = None,
+    bots: int = 0,
+    seat: int = 1,
+    forced: ForcedDeal = _NOTHING_FORCED,
+    log: os.PathLike[str] | str | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
+    stop: Stop | None = None,
+    scheduler: str | None = None,
+) -> Simulation:
+    """Play exactly `rounds` rounds. One seed gives one result, on any workers or cluster.
+
+    `rules` may be a preset's name or a rule file. `playbook` is by default the derived chart at a
+    flat bet, which is also how the `bots` play; `seat` counts from 1. `workers` is the number of
+    threads, by default one a core, unless a Dask `scheduler`'s address is given. `log` names a
+    `.csv` or `.csv.gz` file for a row a round.
+
+    `on_progress(done, rounds)` is first called once any compiling is over. Ctrl-C, or setting
+    `stop`, returns the rounds played so far, marked `interrupted`; a Ctrl-C that comes before the
+    first round is raised as usual.
+    """
+    rounds = parse_whole(rounds, "rounds", 1, MAX_ROUNDS)
+    seed = secrets.randbits(48) if seed is None else parse_whole(seed, "the seed", 0, MAX_SEED)
+    threads = count_cores() if workers is None else parse_whole(workers, "workers", 1, MAX_WORKERS)
+    job = _make_job(rules, playbook, bots, seat, forced, logs=log is not None)
+    tally, done, began = None, 0, None
+    with ExitStack() as stack:
+        write = stack.enter_context(open_log(Path(log), job)) if log is not None else None
+        pool = stack.enter_context(closing(_hire(job, threads, scheduler)))
+        interrupt = stack.enter_context(_ctrl_c_as_event())
+        stop = _Either(stop, interrupt)
+        with suppress(StoppedError):
+            finish(pool.prepare(), pool, stop)
+            began = time.perf_counter()
+            if on_progress:
+                on_progress(0, rounds)
+            for played in play_in_order(job, seed, rounds, pool, stop):
+                tally = played.tally if tally is None else tally + played.tally
+                done += played.rounds
+                if write:
+                    write(played)
+                if on_progress:
+                    on_progress(done, rounds)
+        if interrupt.is_set() and not done:
+            raise KeyboardInterrupt
+        seconds = 0.0 if began is None else time.perf_counter() - began
+    tallies = () if tally is None else read_tallies(job, tally)
+    counted = job.playbook.counter is not None
+    return Simulation(tallies, seed, counted, job.playbook.ramp, done < rounds, seconds)
+
+
+def _make_job(
+    rules: Rules | str,
+    playbook: Playbook | Chart | None,
+    bots: int,
+    seat: int,
+    forced: ForcedDeal,
+    *,
+    logs: bool,
+) -> Job:
+    rules = rules if isinstance(rules, Rules) else load_rules(str(rules))
+    bots = parse_whole(bots, "bots", 0, MAX_SEATS - 1)
+    seat = parse_whole(seat, f"with {bots} bots, the seat", 1, bots + 1)
+    if rules.decks:
+        forced.check(rules.decks)
+    if not isinstance(playbook, Playbook):
+        playbook = Playbook(playbook or chart_for(rules))
+    bot_playbook = Playbook(chart_for(rules)) if bots else playbook
+    job = Job(rules, playbook, bot_playbook, bots + 1, seat - 1, forced, logs)
+    tables_for(job)  # what cannot be simulated is refused here, not by a worker
+    return job
+
+
+def _hire(job: Job, threads: int, scheduler: str | None) -> Workers:
+    if scheduler is None:
+        return Threads(job, threads)
+    from blackjack.simulation.cluster import Cluster
+
+    return Cluster(job, scheduler)
+
+
+class _Either:
+    def __init__(self, *stops: Stop | None) -> None:
+        self._stops = stops
+
+    def is_set(self) -> bool:
+        return any(stop is not None and stop.is_set() for stop in self._stops)
+
+
+@contextmanager
+def _ctrl_c_as_event() -> Iterator[threading.Event]:
+    """Let Ctrl-C stop the run between chunks, never halfway through a tally or the log.
+
+    A second Ctrl-C is raised at once. A program with a handler of its own keeps it.
+    """
+    pressed = threading.Event()
+    usual = signal.default_int_handler
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    if not on_main_thread or signal.getsignal(signal.SIGINT) is not usual:
+        yield pressed
+        return
+
+    def note(*_: object) -> None:
+        signal.signal(signal.SIGINT, usual)
+        pressed.set()
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, usual)

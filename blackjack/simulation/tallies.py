@@ -1,0 +1,70 @@
+"""What a run counted, in integers, for a bet of one unit. Any ramp can be priced from it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The rounds that began at one count."""
+
+    count: int
+    nets: Mapping[Fraction, int]
+    """How many rounds ended with each net result, in opening bets."""
+    hands: int
+    """Split hands included."""
+    staked: Fraction
+    """In opening bets, with doubles, splits and insurance."""
+    groups: tuple[int, ...]
+    """The rounds again, shared among independent groups of shoes."""
+
+    @staticmethod
+    def from_dict(stored: Mapping[str, Any]) -> "Tally":
+        nets = {Fraction(net): int(rounds) for net, rounds in stored["nets"].items()}
+        hands, staked = int(stored["hands"]), Fraction(stored["staked"])
+        return Tally(int(stored["count"]), nets, hands, staked, tuple(map(int, stored["groups"])))
+
+    def as_dict(self) -> dict[str, object]:
+        return {
+            "count": self.count,
+            "nets": {str(net): rounds for net, rounds in self.nets.items()},
+            "hands": self.hands,
+            "staked": str(self.staked),
+            "groups": self.groups,
+        }
+
+    @cached_property
+    def rounds(self) -> int:
+        return sum(self.nets.values())
+
+    @cached_property
+    def win(self) -> Fraction:
+        return sum((net * rounds for net, rounds in self.nets.items()), Fraction(0))
+
+    @cached_property
+    def squares(self) -> Fraction:
+        """The sum of each round's net, squared."""
+        return sum((net * net * rounds for net, rounds in self.nets.items()), Fraction(0))
+
+
+def mean_and_sd(rounds: int, win: Fraction, squares: Fraction) -> tuple[float, float]:
+    """Fewer than two rounds show no spread, and none show no mean: each is then 0."""
+    variance = (squares - win * win / rounds) / (rounds - 1) if rounds > 1 else 0
+    return float(win / max(1, rounds)), math.sqrt(variance)
+
+
+def share_error(parts: Sequence[float], wholes: Sequence[int]) -> float:
+    """The standard error of `sum(parts) / sum(wholes)`, from independent groups.
+
+    A count lasts for many rounds, so the rounds themselves are not independent samples of it.
+    """
+    groups = sum(whole > 0 for whole in wholes)
+    if groups < 2:
+        return 0.0
+    share = sum(parts) / sum(wholes)
+    scatter = sum((part - share * whole) ** 2 for part, whole in zip(parts, wholes, strict=True))
+    return math.sqrt(scatter * groups / (groups - 1)) / sum(wholes)
