@@ -1,0 +1,103 @@
+"""Blackjack: the terminal table of standalone play, run on the chip wallet."""
+
+from rich.text import Text
+
+from blackjack.engine.money import Chips, Limits, format_chips
+from blackjack.engine.rule_text import summarize
+from blackjack.engine.rules import Rules
+from blackjack.engine.table import Table
+from blackjack.runner import WalletTable
+from blackjack.store.tables import Setup
+from blackjack.terminal.advisor import Advisor
+from blackjack.terminal.companion import Companion
+from blackjack.terminal.custom import ask_setup
+from blackjack.terminal.play import play
+from blackjack.terminal.prompts import EndOfInputError, menu, say
+from blackjack.terminal.setup import OPENING_BET, TableSetup
+from mandalay_bay.decor import counted, gain
+from mandalay_bay.visit import Visit
+
+
+def run_blackjack(visit: Visit) -> bool:
+    """The Blackjack menu. It says whether a table was chosen, since tables lead to the lobby."""
+    if visit.wallet.account.at_stake:
+        if menu(visit.console, "Blackjack", ["Return to your round"]) is None:
+            return False
+        resume_round(visit)
+        return True
+    quick = Setup(visit.with_rule_flags(Rules.preset("vegas")), Limits())
+    last = visit.wallet.custom_setup
+    choices = [
+        f"Quick hand\t{_describe(quick)}",
+        f"Custom setup\t{_describe(last) if last else 'players, seat, limits and rules'}",
+    ]
+    while (choice := menu(visit.console, "Blackjack", choices)) is not None:
+        if setup := quick if choice == 0 else _ask_custom(visit, last or quick):
+            _sit(visit, setup)
+            return True
+    return False
+
+
+def resume_round(visit: Visit) -> None:
+    waiting = visit.wallet.open_table()
+    assert waiting is not None
+    _sit(visit, waiting.setup, _Reminder(visit.wallet.account.at_stake))
+
+
+class _Reminder(Companion):
+    """Says once why there are cards on the table. Anything said earlier would scroll away."""
+
+    def __init__(self, stake: Chips) -> None:
+        self._line: str | None = (
+            f"Your round is as you left it, with {format_chips(stake)} at stake."
+        )
+
+    def status(self, table: Table) -> str | None:
+        line, self._line = self._line, None
+        return line
+
+
+def _describe(setup: Setup) -> str:
+    company = counted(setup.bots, "bot") if setup.bots else "solo"
+    bets = f"{format_chips(setup.limits.minimum)}-{format_chips(setup.limits.maximum)}"
+    return f"{company}, bets {bets}, {summarize(setup.rules)}"
+
+
+def _ask_custom(visit: Visit, last: Setup) -> Setup | None:
+    rules = visit.with_rule_flags(last.rules)
+    offered = TableSetup(rules=rules, limits=last.limits, bots=last.bots, seat=last.seat)
+    chosen = ask_setup(visit.console, offered, with_bankroll=False)
+    if chosen is None:
+        return None
+    setup = Setup(chosen.rules, chosen.limits, chosen.bots, chosen.seat)
+    visit.wallet.remember(setup)
+    return setup
+
+
+def _sit(visit: Visit, setup: Setup, *companions: Companion) -> None:
+    console = visit.console
+    with Advisor(setup.rules, color=console.color_system is not None) as advisor:
+        table = WalletTable(visit.wallet, setup, advisor.decide)
+        if table.is_broke:
+            _point_to_cashier(visit, table)
+            return
+        if setup.bots:
+            advisor.start()
+        summary = play(console, table, setup.limits.clamp(OPENING_BET), companions=companions)
+    console.print()
+    if summary.rounds:
+        rounds = counted(summary.rounds, "round")
+        console.print(Text.assemble(f"You leave the table after {rounds}: ", gain(summary.net)))
+    console.print(Text.assemble(("Session net: ", "bold"), gain(visit.session_net)))
+    if summary.interrupted:
+        raise EndOfInputError
+    if table.in_round:
+        say(console, "Your round stays on the table until you come back to it.", "yellow")
+    elif table.is_broke:
+        _point_to_cashier(visit, table)
+
+
+def _point_to_cashier(visit: Visit, table: Table) -> None:
+    have, need = format_chips(table.player.bankroll), format_chips(table.limits.minimum)
+    say(visit.console, f"You have {have} in chips, and the minimum bet here is {need}.", "yellow")
+    say(visit.console, "Buy more at the Cashier, 3 in the lobby.", "yellow")

@@ -1,0 +1,113 @@
+"""The Mandalay Bay: a casino lobby whose chips, and any unfinished round, are kept.
+
+It is play money, and is not connected with the real resort. The table rules below
+replace those of Quick hand for this visit, and are what Custom setup offers.
+"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from blackjack import __version__
+from blackjack.cli.exits import run_guarded
+from blackjack.cli.output import add_json_flag, console_for, print_json
+from blackjack.cli.parser import (
+    Parser,
+    add_display_flags,
+    attach_negative_values,
+    checked,
+    chips,
+    whole,
+)
+from blackjack.cli.rule_flags import add_rule_flags, rules_from
+from blackjack.engine.errors import InputError, quoted
+from blackjack.engine.money import Chips, format_chips
+from blackjack.files.atomic import output_format
+from blackjack.store.accounts import Account, read_account
+from blackjack.store.database import Database, open_database
+from blackjack.store.names import parse_player_name
+from blackjack.store.wallet import open_wallet
+from mandalay_bay.export import export_rounds
+from mandalay_bay.report import RECENT_SESSIONS, Report, read_report
+
+PROGRAM = "mandalay_bay"
+EXAMPLE = "python3 -m mandalay_bay --name Ada --chips 500"
+FIRST_BUY_IN = Chips(1000)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = attach_negative_values(sys.argv[1:] if argv is None else argv)
+    return run_guarded(PROGRAM, lambda: _run(make_parser().parse_args(words)))
+
+
+def make_parser() -> Parser:
+    parser = Parser(f"python3 -m {PROGRAM}", __doc__, f"example:\n  {EXAMPLE}")
+    add = parser.add_argument
+    add("--version", action="version", version=f"blackjack-lab {__version__}")
+    add("--name", type=checked(parse_player_name), default="Guest", help="who is playing (Guest)")
+    add("--chips", type=chips(), metavar="N", help=f"a new player's first buy-in ({FIRST_BUY_IN})")
+    add("--stats", action="store_true", help="print Player Stats and exit")
+    add(
+        "--sessions",
+        type=whole(0, 10**9),
+        metavar="N",
+        help=f"with --stats: list the latest N sessions ({RECENT_SESSIONS})",
+    )
+    add_json_flag(parser)
+    add("--export", "--output", type=Path, metavar="FILE.csv", help="save every round and exit")
+    add_rule_flags(parser)
+    add_display_flags(parser)
+    return parser
+
+
+def _run(args: argparse.Namespace) -> int:
+    rules_from(args).real_decks()
+    if not args.stats and (args.json or args.sessions is not None):
+        raise InputError("--json and --sessions shape the output of --stats; add --stats")
+    if args.export:
+        output_format(args.export, [".csv"])
+    with open_database() as database:
+        if args.export:
+            _export(database, args)
+        if args.stats:
+            _print_stats(database, args)
+        elif not args.export:
+            _visit(database, args)
+    return 0
+
+
+def _visit(database: Database, args: argparse.Namespace) -> None:
+    from mandalay_bay.lobby import run_lobby
+    from mandalay_bay.visit import Visit
+
+    with open_wallet(database, args.name, args.chips or FIRST_BUY_IN) as wallet:
+        visit = Visit(console_for(args), wallet, partial(rules_from, args))
+        run_lobby(visit, chips_ignored=bool(args.chips) and not wallet.is_new)
+
+
+def _export(database: Database, args: argparse.Namespace) -> None:
+    account = read_account(database, args.name)
+    if account is None:
+        raise InputError(f"no player is called {quoted(args.name)}; check --name")
+    print(export_rounds(database, account, args.export), file=sys.stderr)
+
+
+def _print_stats(database: Database, args: argparse.Namespace) -> None:
+    """It takes no lock, so it can watch a game. A mistyped name makes no player."""
+    if args.chips and read_account(database, args.name) is None:
+        with open_wallet(database, args.name, args.chips):
+            pass
+    sessions = RECENT_SESSIONS if args.sessions is None else args.sessions
+    report = read_report(database, args.name, sessions)
+    if report is None:
+        opening = format_chips(FIRST_BUY_IN)
+        print(f"{args.name} has not visited yet, and would start with {opening}.", file=sys.stderr)
+        report = Report(Account(0, args.name, FIRST_BUY_IN, FIRST_BUY_IN), [], [])
+    if args.json:
+        print_json(report.as_dict())
+    else:
+        from mandalay_bay.stats import show_stats
+
+        show_stats(console_for(args), report)

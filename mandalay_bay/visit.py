@@ -1,0 +1,23 @@
+"""What every room of the casino needs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rich.console import Console
+
+from blackjack.engine.money import NO_CHIPS, Chips
+from blackjack.engine.rules import Rules
+from blackjack.store.wallet import Wallet
+
+
+@dataclass(frozen=True)
+class Visit:
+    console: Console
+    wallet: Wallet
+    with_rule_flags: Callable[[Rules], Rules]
+    """These rules, with the changes given on the command line."""
+
+    @property
+    def session_net(self) -> Chips:
+        session = self.wallet.session
+        return session.net if session else NO_CHIPS

@@ -1,0 +1,216 @@
+"""The casino as real processes: on a pseudo-terminal, killed, doubled and short of disk."""
+
+import json
+import os
+import random
+import re
+import signal
+import subprocess
+import sys
+import time
+from fractions import Fraction
+
+import pytest
+
+from blackjack.runner import WalletTable
+from blackjack.store.database import database_path
+from blackjack.store.tables import words
+from tests.casino_support import QUICK, audit, everything, rows, stack, timid, wallet_of
+
+pexpect = pytest.importorskip("pexpect")
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")
+
+CASINO = [sys.executable, "-m", "mandalay_bay"]
+KILLS = 50
+
+
+@pytest.fixture
+def terminal():
+    children = []
+
+    def start(*args):
+        env = {**os.environ, "TERM": "xterm-256color", "PYTHONUTF8": "1"}
+        command = [*CASINO, *args]
+        child = pexpect.spawn(command[0], command[1:], env=env, encoding="utf-8", timeout=240)
+        child.delaybeforesend = None
+        children.append(child)
+        return child
+
+    yield start
+    for child in children:
+        child.close(force=True)
+
+
+def answer(child, *dialogue):
+    """Wait for each prompt and reply to it. It returns what was shown on the way."""
+    shown = ""
+    for prompt, reply in dialogue:
+        child.expect_exact(prompt)
+        shown += child.before + prompt
+        if reply is not None:
+            child.sendline(reply)
+    return re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", shown)
+
+
+def choose(*keys):
+    return [("Choose: ", key) for key in keys]
+
+
+def exit_code(child):
+    child.expect(pexpect.EOF)
+    child.close()
+    return child.exitstatus
+
+
+def test_the_whole_flow_on_a_terminal(terminal, process):
+    with wallet_of("Ada", 500) as wallet:
+        stack(wallet, "6 5 5 T 9 8 2 2")
+    child = terminal("--name", "Ada")
+    shown = answer(child, *choose("1", "1", "1"), ("Your bet", "25"), ("You have 11", "d"))
+    assert "Welcome to The Mandalay Bay" in shown
+    shown = answer(child, ("Your bet", "q"), ("Lobby", None))
+    assert "Session net: +50" in shown
+    answer(child, *choose("1", "1", "2"), ("Bots", "2"), ("Your seat", "2"))
+    answer(child, *[(prompt, "") for prompt in ("Minimum", "Maximum", "Rules", "Decks", "soft")])
+    answer(child, ("Your bet", "10"))
+    while child.expect_exact([" > ", "Your bet"]) == 0:
+        child.sendline("")
+    assert "Bot 2" in child.before
+    child.sendline("q")
+    answer(child, *choose("3", "1"), ("Buy how many", "100"), *choose("2"), ("Cash out", "40"))
+    shown = answer(child, *choose("3", "q", "2", "q", "q"))
+    assert all(line in shown for line in ("Blackjack, 2 rounds", "Bankroll over 2 rounds"))
+    assert exit_code(child) == 0
+    stats = json.loads(process("--name=Ada", "--stats", "--json", module="mandalay_bay").out)
+    assert (stats["bought"], stats["cashed_out"], stats["rounds"]) == (600, 40, 2)
+    assert stats["balance"] == 560 + stats["net"]
+    audit()
+
+
+def test_no_way_of_stopping_changes_the_round(terminal):
+    with wallet_of() as wallet:
+        stack(wallet, "2h Tc 3d 9s 2c 2d 3s 4h Kh 5s")
+    stops = [
+        (lambda child: child.sendintr(), 0),
+        (lambda child: child.sendeof(), 0),
+        (lambda child: child.ptyproc.fileobj.close(), None),  # the window is closed
+        (lambda child: child.kill(signal.SIGKILL), None),
+    ]
+    child = terminal("--ascii", "--no-color")
+    answer(child, *choose("1", "1", "1"), ("Your bet", "50"), ("You have 5", None))
+    hits = {"2c": 7, "2d": 9, "3s": 12, "4h": 16}
+    for (stop, code), (card, total) in zip(stops, hits.items(), strict=True):
+        answer(child, (" > ", "h"), (f"You have {total}", None), (" > ", None))
+        before = everything()
+        stop(child)
+        if code is None:
+            child.wait()
+        else:
+            answer(child, ("Your round is saved", None))
+            assert exit_code(child) == code
+        child = terminal("--ascii", "--no-color")
+        shown = answer(child, (f"You have {total}", None))
+        assert all(text in shown for text in (card, "10c", "as you left it"))
+        assert "9s" not in shown
+        assert everything() == before
+    answer(child, (" > ", "h"), ("Your bet", "q"), *choose("q"))
+    assert exit_code(child) == 0
+    assert rows("SELECT hands, net, balance FROM rounds") == [
+        {"hands": "2h 3d 2c 2d 3s 4h Kh", "net": "-50", "balance": "950"}
+    ]
+
+
+def test_a_second_process_is_told_and_a_dead_one_does_not_block(terminal, process):
+    first = terminal()
+    answer(first, ("Choose: ", None))
+    before = database_path().read_bytes()
+    second = process(module="mandalay_bay", typed="3\n1\n500\n")
+    assert second.is_refusal("'Guest' is already playing", code=1)
+    assert process("--stats", module="mandalay_bay").code == 0
+    assert database_path().read_bytes() == before
+    assert process("--name", "Other", module="mandalay_bay").code == 0
+    first.kill(signal.SIGKILL)
+    first.wait()
+    assert process(module="mandalay_bay").code == 0
+
+
+def test_processes_that_start_together_make_one_database():
+    quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+    started = [subprocess.Popen([*CASINO, "--name", name], **quiet) for name in "abcd"]
+    assert [each.wait() for each in started] == [0] * 4
+    assert len(rows("SELECT * FROM players")) == 4
+
+
+def test_a_disk_that_takes_no_more_stops_play_before_a_card_is_shown():
+    import resource
+
+    with wallet_of() as wallet:
+        stack(wallet, "Ah 9c Kd 7s 2 2")
+    before = database_path().read_bytes()
+    done = subprocess.run(
+        [*CASINO, "--ascii"],
+        input="1\n1\n1\n10\n",
+        capture_output=True,
+        text=True,
+        env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+    )
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+    assert all(words in done.stderr for words in (str(database_path()), "nothing was changed"))
+    assert "Ah" not in done.stdout
+    assert database_path().read_bytes() == before
+
+
+def test_killing_a_real_process_at_seeded_random_moments_loses_nothing(tmp_path):
+    moments = random.Random(5)
+    with wallet_of(chips=10**6) as wallet:
+        WalletTable(wallet, QUICK, timid, random.Random(5)).prepare()
+    script = tmp_path / "typed"
+    waiting, history, in_round = None, [], 0
+    for _ in range(KILLS):
+        plays = moments.choices(["15", "h", "d", "p", "u", "y", "", ""], k=5000)
+        script.write_text("\n".join(plays if waiting else ["1", "1", "1", *plays]))
+        shown = _play_until_killed(script, moments.uniform(0, 0.08))
+        with wallet_of() as wallet:  # the dead process's lock does not block
+            table = WalletTable(wallet, QUICK, timid)
+        audit()
+        earlier, history = history, rows("SELECT * FROM rounds ORDER BY number")
+        assert history[: len(earlier)] == earlier
+        new = [(Fraction(row["bet"]), row["dealer"]) for row in history[len(earlier) :]]
+        # Every result and every deal that reached the screen is stored.
+        assert shown.count("This round") <= len(new)
+        if table.in_round:
+            new.append((table.view().box.bet, words(table.view().dealer.cards)))
+        assert max(map(int, re.findall(r"Round (\d+)", shown)), default=0) <= len(new)
+        if waiting:
+            bet, upcard, first_card = waiting
+            hands = history[len(earlier) :][:1]
+            now = hands[0]["hands"] if hands else words(table.view().box.hands[0].cards)
+            assert (new[0][0], new[0][1][:2], now[:2]) == (bet, upcard, first_card)
+        waiting = None
+        if table.in_round:
+            waiting = (*new[-1], str(table.view().box.hands[0].cards[0]))
+            in_round += 1
+    assert len(history) > 0
+    assert in_round > 0
+
+
+def _play_until_killed(script, delay):
+    """All that the casino wrote, from its start until `delay` after it opens a table."""
+    with (
+        script.open() as typed,
+        subprocess.Popen(
+            [sys.executable, "-u", *CASINO[1:], "--ascii"],
+            stdin=typed,
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as child,
+    ):
+        shown = ""
+        while "Vegas table" not in shown and (line := child.stdout.readline()):
+            shown += line
+        time.sleep(delay)
+        child.kill()
+        shown += child.stdout.read()
+    assert child.returncode == -signal.SIGKILL
+    return shown
