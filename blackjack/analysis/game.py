@@ -133,6 +133,23 @@ class Game:
             if action in legal
         }
 
+    def all_returns(self, play: Play) -> Floats:
+        """`[action, state, upcard]`, as if any hand could hit or double, even a 21."""
+        tree = self.tree
+        returns = np.zeros((len(ACTIONS), *self.chance.shape))
+        returns[STAND], returns[HIT] = self.stand[:-1], play.hit
+        returns[DOUBLE] = self._double(slice(None))
+        returns[:, tree.twos] = play.options
+        value = self.stand.copy()
+        np.copyto(value[:-1], play.hit, where=play.hits)
+        twenty_ones = slice(tree.first_of(21), None)
+        returns[HIT, twenty_ones] = value[tree.children[:, twenty_ones]].sum(axis=0)
+        return returns
+
+    def _double(self, states: Ints | slice) -> Floats:
+        one_card = self.stand.take(self.tree.children[:, states], axis=0).sum(axis=0)
+        return np.asarray(2 * one_card - self.at_risk[states])
+
     def _hit_returns(self, hits: Flags, improve: bool) -> Floats:
         """With `improve`, it fills `hits` with the better choice as it goes."""
         value, hit = self.stand.copy(), np.zeros_like(self.chance)
@@ -152,8 +169,7 @@ class Game:
         twos = self.tree.twos
         options = np.zeros((len(ACTIONS), len(twos), len(self.upcards)))
         options[STAND], options[HIT] = self.stand[twos], hit[twos]
-        one_card = self.stand.take(self.tree.children[:, twos], axis=0).sum(axis=0)
-        options[DOUBLE] = 2 * one_card - self.at_risk[twos]
+        options[DOUBLE] = self._double(twos)
         options[SURRENDER] = (self.chance if self.rules.surrender_is_early else self.clear)[
             twos
         ] / 2

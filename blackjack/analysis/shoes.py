@@ -11,6 +11,7 @@ from blackjack.engine.parsing import parse_whole
 from blackjack.engine.rules import Rules
 
 MAX_OF_A_VALUE = 100_000
+MAX_SAMPLES = 10**8
 
 _HIGHEST_HIT = 20
 _EXAMPLE = "such as 24,24,24,24,24,24,24,24,24,96"

@@ -63,12 +63,20 @@ def draw_legend(axes: "Axes", chart: Chart, *, columns: int = 4, font_size: floa
 
 
 def chart_page(
-    chart: Chart, rules: Rules, notes: Sequence[str] = (), marked: Collection[Spot] = ()
+    chart: Chart,
+    rules: Rules,
+    notes: Sequence[str] = (),
+    marked: Collection[Spot] = (),
+    part_dealt: str = "",
 ) -> "Figure":
-    """One page: the chart, its legend, the table's rules and any further notes."""
+    """One page: the chart, its legend, the table's rules and any further notes.
+
+    `part_dealt` describes the shoe, if the chart is not for a full one.
+    """
+    shoe, *other_rules = explain(rules)
     figure = new_figure(*PAGE, constrained=False)
     figure.text(0.06, 0.95, "Basic strategy", size=20, weight="bold", color=_INK)
-    figure.text(0.06, 0.925, summarize(rules), size=10, color=_INK)
+    figure.text(0.06, 0.925, part_dealt or summarize(rules), size=10, color=_INK)
     figure.text(0.06, 0.9, "Your hand down the side, the dealer's upcard along the top.", size=9)
     hard = figure.add_axes((0.06, 0.4, 0.425, 0.485))
     draw_chart(hard, chart, sections=["Hard"], marked=marked, font_size=11)
@@ -81,7 +89,7 @@ def chart_page(
         "A pair that cannot be split goes by its total.",
         *notes,
     ]
-    _paragraphs(figure, 0.06, "The table", explain(rules))
+    _paragraphs(figure, 0.06, "The table", [part_dealt or shoe, *other_rules])
     _paragraphs(figure, 0.515, "Notes", advice)
     return figure
 

@@ -1,0 +1,175 @@
+"""The research tables: strategy, EVs and transitions between hand states, exactly."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import permutations
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blackjack.analysis.dealer import dealer_for
+from blackjack.analysis.draws import Floats
+from blackjack.analysis.game import DOUBLE, HIT, SPLIT, STAND, Game, hand_of, legal_plays
+from blackjack.analysis.shoes import Stock
+from blackjack.analysis.solution import analyze
+from blackjack.analysis.tree import all_hands, tree_for
+from blackjack.engine.actions import Action
+from blackjack.engine.cards import ACE, VALUES
+from blackjack.engine.rules import Rules
+from blackjack.strategy.chart import total_row
+
+Cards = tuple[int, ...]
+
+CARD_NAMES = ("R_A", *(f"R_{value}" for value in VALUES[1:]))
+STATES = (
+    *(total_row(total, False) for total in range(4, 22)),
+    *(total_row(total, True) for total in range(12, 22)),
+    *(f"P{2 * value}" for value in VALUES[1:]),
+    "BJ",
+    "BUSTED",
+)
+DEALER_STATES = (
+    *(total_row(total, soft) for soft in (False, True) for total in range(17, 22)),
+    "BJ",
+    "BUSTED",
+)
+
+_LIVE_STATES = STATES[:-1]
+_PAIR_STATES = ("S12", *(state for state in STATES if state.startswith("P")))
+_PLAY_NAMES = {action: action.name for action in Action} | {Action.DOUBLE: "DOUBLE_DOWN"}
+
+
+class Table(NamedTuple):
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    values: NDArray[Any]
+
+    def to_csv(self) -> str:
+        lines = [("state", *self.columns)]
+        lines += [(row, *cells) for row, cells in zip(self.rows, self.values.tolist(), strict=True)]
+        return "".join(",".join(map(str, line)) + "\n" for line in lines)
+
+
+def exact_tables(rules: Rules) -> dict[str, Table]:
+    """Every exact table, by the name of its file. `Rules(decks="inf")` is the usual choice."""
+    stock = Stock.of(rules, None)
+    cards = _next_card(stock, ())
+    pairs = np.array([_next_states(stock, (value,)) for value in VALUES]).T
+    return {
+        "basic_strategy": _strategy(rules),
+        **_evs(rules, stock),
+        "prob_initial": Table(STATES, ("probability",), pairs @ cards[:, None]),
+        "prob_dealer_initial": Table(("probability",), CARD_NAMES, cards[None]),
+        "prob_1_to_2": Table(STATES, CARD_NAMES, pairs),
+        "prob_2_to_many": Table(
+            STATES, STATES, np.array([_onward(stock, state) for state in STATES])
+        ),
+        "prob_dealer_s17": _dealer(stock, h17=False),
+        "prob_dealer_h17": _dealer(stock, h17=True),
+    }
+
+
+def state_of(cards: Cards) -> str:
+    hand = hand_of(cards)
+    if hand.is_bust or hand.is_natural:
+        return "BUSTED" if hand.is_bust else "BJ"
+    if hand.pair and hand.pair != ACE:
+        return f"P{hand.total}"
+    return total_row(hand.total, hand.soft)
+
+
+def hands_in(stock: Stock, state: str) -> dict[Cards, float]:
+    """The hands that stand for a state, each with its share."""
+    chances = {cards: _chance(stock, cards) for cards in _shortest_hands()[state]}
+    return {cards: chance / sum(chances.values()) for cards, chance in chances.items()}
+
+
+@cache
+def _shortest_hands() -> dict[str, list[Cards]]:
+    """Two cards if they can make the state, or else three. A pair may be played as its total."""
+    hands: dict[str, list[Cards]] = defaultdict(list)
+    for cards in sorted((cards for cards in all_hands().cards if len(cards) <= 3), key=len):
+        known = hands[state_of(cards)]
+        if cards != (7, 7, 7) and (not known or len(known[0]) == len(cards)):
+            known.append(cards)
+    return {**hands, "H4": [(2, 2)], "H20": [(10, 10)], "BUSTED": [(2, 10, 10)]}
+
+
+def _chance(stock: Stock, cards: Cards) -> float:
+    draws = (_next_card(stock, cards[:dealt])[card - 1] for dealt, card in enumerate(cards))
+    return float(_orders(cards) * prod(draws))
+
+
+def _orders(cards: Cards) -> int:
+    return len(set(permutations(cards)))
+
+
+def _onward(stock: Stock, state: str) -> Floats:
+    hands = hands_in(stock, state)
+    chances = np.array(list(hands.values())) @ [_next_states(stock, cards) for cards in hands]
+    return np.asarray(chances / chances.sum())  # so that a certainty is exactly 1
+
+
+def _next_card(stock: Stock, held: Cards) -> Floats:
+    left = stock.without(held)
+    return np.asarray(np.array(left.counts) / left.size)
+
+
+def _next_states(stock: Stock, held: Cards) -> Floats:
+    states = [STATES.index(state_of((*held, value))) for value in VALUES]
+    return np.asarray(np.bincount(states, _next_card(stock, held), len(STATES)))
+
+
+def _strategy(rules: Rules) -> Table:
+    chart = analyze(rules).chart
+
+    def play(state: str, upcard: int) -> str:
+        hand = hand_of(_shortest_hands()[state][0])
+        legal = set(legal_plays(rules, hand, upcard))
+        legal -= set() if state in _PAIR_STATES else {Action.SPLIT}
+        return _PLAY_NAMES[chart.play(hand, upcard, legal)]
+
+    plays = [[play(state, upcard) for upcard in VALUES] for state in _LIVE_STATES]
+    return Table(STATES, CARD_NAMES, np.array([*plays, [Action.STAND.name] * len(VALUES)]))
+
+
+def _evs(rules: Rules, stock: Stock) -> dict[str, Table]:
+    """Given no dealer natural, which is what a peek gives. A play has a price even if illegal."""
+    rules = rules.replace(peek=True, max_hands=max(2, rules.max_hands))
+    game = Game(rules, stock, tree_for(rules), tuple(VALUES))
+    returns = game.all_returns(game.best_play())
+
+    def table(action: int, states: Sequence[str], *busted: float) -> Table:
+        rows = [_average_ev(game, returns[action], hands_in(stock, state)) for state in states]
+        rows += [np.full(len(VALUES), ev) for ev in busted]
+        return Table(STATES if busted else tuple(states), CARD_NAMES, np.array(rows))
+
+    stand = table(STAND, _LIVE_STATES, -1.0)
+    stand.values[STATES.index("BJ")] = float(rules.blackjack_pays)
+    return {
+        "stand_ev": stand,
+        "hit_ev": table(HIT, _LIVE_STATES, -1.0),
+        "dd_ev": table(DOUBLE, _LIVE_STATES, -2.0),
+        "sp_ev": table(SPLIT, _PAIR_STATES),
+    }
+
+
+def _average_ev(game: Game, returns: Floats, hands: Mapping[Cards, float]) -> Floats:
+    states = [game.tree.state(cards) for cards in hands]
+    # The game's numbers already hold the chance of one order of the cards.
+    orders = np.array([_orders(cards) for cards in hands])
+    return np.asarray(orders @ returns[states] / (orders @ game.clear[states]) - 1)
+
+
+def _dealer(stock: Stock, h17: bool) -> Table:
+    dealer = dealer_for(h17, tuple(VALUES))
+    rows = []
+    for soft in (False, True):
+        for total, endings in dealer.totals.items():
+            kept = (np.array(VALUES) @ endings.counts != total) == soft
+            rows.append(endings._replace(orders=endings.orders * kept[:, None]).chances(stock))
+    odds = np.array([*rows, dealer.natural.chances(stock)]) / dealer.upcard.chances(stock)
+    return Table(DEALER_STATES, CARD_NAMES, np.vstack([odds, 1 - odds.sum(axis=0)]))
