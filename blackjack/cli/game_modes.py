@@ -19,16 +19,20 @@ from blackjack.strategy.ramp import STARTER_RAMP
 from blackjack.terminal.advisor import Advisor
 from blackjack.terminal.card_art import Look
 from blackjack.terminal.companion import Companion
-from blackjack.terminal.computer import Totals, log_round, play_on_credit
+from blackjack.terminal.computer import Totals, log_round, play_on_credit, simulate_on_credit
 from blackjack.terminal.console import make_console
 from blackjack.terminal.main_menu import choose_table
 from blackjack.terminal.play import play, print_summary
+from blackjack.terminal.progress import progress_bar
 from blackjack.terminal.prompts import EndOfInputError
 from blackjack.terminal.questions import offer_rebuy
 from blackjack.terminal.scorekeeper import Scorekeeper
 from blackjack.terminal.setup import TableSetup
 from blackjack.terminal.shuffle_proof import ShuffleProof
 from blackjack.terminal.summary import Summary
+
+KERNEL_ROUNDS = 10_000
+"""From about here, loading the simulator takes less time than playing on the engine."""
 
 
 def from_menu(args: argparse.Namespace, quick: TableSetup) -> int:
@@ -68,7 +72,12 @@ def computer_plays(args: argparse.Namespace, setup: TableSetup, rounds: int) -> 
         playbook = _playbook(setup, advisor)
         if args.count:
             playbook = Playbook(playbook.chart, Counter(), STARTER_INDICES, STARTER_RAMP)
-        totals = _play_on_engine(args, table, companions, playbook, setup.bet, rounds)
+        if rounds >= KERNEL_ROUNDS and args.loglevel != "DEBUG" and not companions:
+            notice = "Playing (a first run compiles the simulator)"
+            with progress_bar(notice, color=not args.no_color) as on_progress:
+                totals = simulate_on_credit(setup, playbook, rounds, on_progress)
+        else:
+            totals = _play_on_engine(args, table, companions, playbook, setup.bet, rounds)
     _log_summary(args, totals.lines(setup.bet))
     if setup.forced.player and setup.forced.dealer:
         print(_plain_number(setup.bankroll + totals.net))

@@ -1,6 +1,7 @@
 """The flags that seat a player at a table, resolved into a `TableSetup`."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from blackjack.cli.parser import add_seed_flag, chips, whole
@@ -51,7 +52,7 @@ def has_table_flags(args: argparse.Namespace) -> bool:
 
 def setup_from(args: argparse.Namespace, defaults: TableSetup) -> TableSetup:
     """The defaults, then the plan, then the flags. Anything that cannot be dealt is refused."""
-    plan = _read_plan(args.plan) if args.plan else None
+    plan = _plan_from(args) if args.plan else None
     base = plan or defaults
     limits = base.limits.fitted(args.min_bet, args.max_bet)
     bet = args.bet or (limits.minimum if plan else limits.clamp(defaults.bet))
@@ -74,7 +75,9 @@ def setup_from(args: argparse.Namespace, defaults: TableSetup) -> TableSetup:
     )
 
 
-def _read_plan(path: Path) -> Plan:
-    from blackjack.files.plan_file import read_plan
+def _plan_from(args: argparse.Namespace) -> Plan | None:
+    """The plan, with its rules and its chart adjusted to any rule flags."""
+    from blackjack.cli.counting_flags import choices_from
 
-    return read_plan(path)
+    choices = choices_from(args)
+    return choices.plan and replace(choices.plan, rules=choices.rules, playbook=choices.playbook())

@@ -9,7 +9,9 @@ from blackjack.engine.table import Table
 from blackjack.strategy.count import Count
 from blackjack.strategy.playbook import Playbook
 from blackjack.terminal.card_art import Look, total_text
+from blackjack.terminal.progress import OnProgress
 from blackjack.terminal.scene import Scene
+from blackjack.terminal.setup import TableSetup
 from blackjack.terminal.summary import Summary
 
 OnRound = Callable[[int, Count | None, Sequence[Event]], None]
@@ -58,6 +60,25 @@ def play_on_credit(
     except KeyboardInterrupt:
         summary.interrupted = True
     return summary
+
+
+def simulate_on_credit(
+    setup: TableSetup, playbook: Playbook, rounds: int, on_progress: OnProgress
+) -> Totals:
+    """The same game as `play_on_credit`, in the simulator's kernel and with its own shuffles."""
+    from blackjack.simulation.run import simulate
+
+    run = simulate(
+        setup.rules,
+        rounds,
+        seed=setup.seed,
+        playbook=playbook,
+        bots=setup.bots,
+        seat=setup.seat + 1,
+        forced=setup.forced,
+        on_progress=on_progress,
+    )
+    return Totals(run.rounds, run.hands, setup.bet * run.total_staked, setup.bet * run.total_win)
 
 
 def log_round(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rich.console import Console
 
 from blackjack.engine.events import Event
-from blackjack.engine.money import Chips, format_chips
+from blackjack.engine.money import NO_CHIPS, Chips, format_chips
 from blackjack.engine.table import Table
 from blackjack.engine.view import View
 from blackjack.strategy.playbook import Playbook
@@ -26,18 +26,20 @@ def play(
     companions: Sequence[Companion] = (),
     rounds: int | None = None,
     auto: Playbook | None = None,
+    earlier_net: Chips = NO_CHIPS,
 ) -> Summary:
     """Play until the player leaves, starting with the table's open round if it has one.
 
     `bet` is the opening bet. With `rounds`, that many are played at it and no bet is asked for.
     `auto` bets and decides in the person's place. `on_broke` is called when the player cannot
-    meet the minimum, and says whether they now have chips to go on with.
+    meet the minimum, and says whether they now have chips to go on with. `earlier_net` is added
+    to the session's net on the table, but not in the summary.
 
     `q`, Ctrl-C and the end of input leave an open round as it is. Pass the result to
     `print_summary`.
     """
     summary = Summary()
-    screen = Screen(console, table, summary, live=rounds is None and auto is None)
+    screen = Screen(console, table, summary, earlier_net, live=rounds is None and auto is None)
     session = _Session(console, table, screen, summary, bet, on_broke, companions, rounds, auto)
     try:
         screen.welcome()

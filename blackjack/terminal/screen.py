@@ -12,7 +12,7 @@ from blackjack.engine import events
 from blackjack.engine.actions import Action
 from blackjack.engine.cards import DECK_SIZE
 from blackjack.engine.events import Event
-from blackjack.engine.money import format_chips
+from blackjack.engine.money import Chips, format_chips
 from blackjack.engine.rule_text import preset_name, summarize
 from blackjack.engine.table import Table
 from blackjack.terminal.card_art import Look, total_text
@@ -31,7 +31,9 @@ _DEALER_SECONDS = 0.35
 
 
 class Screen:
-    def __init__(self, console: Console, table: Table, summary: Summary, *, live: bool) -> None:
+    def __init__(
+        self, console: Console, table: Table, summary: Summary, earlier_net: Chips, *, live: bool
+    ) -> None:
         self._console = console
         self._table = table
         self._summary = summary
@@ -40,6 +42,7 @@ class Screen:
         self._live = live and console.is_terminal and can_redraw
         self._scene = Scene(table)
         self._round = 0
+        self._earlier_net = earlier_net
         self._net_before = summary.net
         self._notes: list[str] = []
 
@@ -173,7 +176,7 @@ class Screen:
         # The summary runs ahead of a round that is still being shown card by card.
         result = self._scene.places[self._table.player_seat].result
         left = Text.assemble("This round ", signed(result.net)) if result else Text()
-        net = self._summary.net if result else self._net_before
+        net = self._earlier_net + (self._summary.net if result else self._net_before)
         return self._rail(left, Text.assemble("Session ", signed(net)), width)
 
     def _rail(self, left: Text, right: Text, width: int) -> Text:

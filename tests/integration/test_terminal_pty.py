@@ -1,0 +1,133 @@
+"""The table in a real pseudo-terminal."""
+
+import os
+import re
+import sys
+
+import pytest
+
+pexpect = pytest.importorskip("pexpect")
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+
+COLOR = re.compile(r"\x1b\[[\d;]*m")
+HOME = "\x1b[H"
+
+
+@pytest.fixture
+def terminal():
+    games = []
+
+    def start(*flags, size=(24, 80), **env):
+        inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
+        env = {**inherited, "TERM": "xterm-256color", "PYTHONUTF8": "1", **env}
+        words = ["-m", "blackjack", *flags]
+        games.append(
+            pexpect.spawn(
+                sys.executable, words, env=env, dimensions=size, encoding="utf-8", timeout=120
+            )
+        )
+        return games[-1]
+
+    yield start
+    for game in games:
+        game.close(force=True)
+
+
+def answer(game, prompt, keys):
+    """Type at a prompt, and return what was shown before it."""
+    game.expect_exact(prompt)
+    game.sendline(keys)
+    return game.before
+
+
+def finish(game):
+    game.expect(pexpect.EOF)
+    game.close()
+    assert "Traceback" not in game.before
+    return game.exitstatus
+
+
+def last_screen(shown):
+    return re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", shown.rpartition(HOME)[2]).splitlines()
+
+
+def test_from_the_menu_to_the_table_and_back(terminal):
+    game = terminal("--seed=3")
+    answer(game, "Choose", "1")
+    answer(game, "Your bet", "25")
+    shown = answer(game, "You have 14", "s")
+    assert shown.count(HOME) > 2, "the cards land one by one"
+    assert COLOR.search(shown)
+    assert "lose -25" in answer(game, "Your bet", "q")
+    assert "Session net: -25" in answer(game, "Choose", "4")
+    assert finish(game) == 0
+
+
+def test_seven_seats_and_four_hands_fit_the_screen(terminal):
+    cards = ("--cards=8,8,8,8,2,3,4,5", "--dealer-cards=A,6", "--seed=5")
+    game = terminal("--bots=6", "--seat=4", *cards)
+    answer(game, "Your bet", "")
+    answer(game, "Insurance", "y")
+    for prompt, key in [("You have", "p"), ("Hand 1 of 2", "p"), ("Hand 1 of 3", "s")]:
+        answer(game, prompt, key)
+    answer(game, "Hand 2 of 3", "s")
+    answer(game, "Hand 3 of 3", "p")
+    screen = last_screen(answer(game, "Hand 3 of 4", "q"))
+    assert len(screen) <= 24
+    assert max(map(len, screen)) == 80
+    assert sum("Bot" in line for line in screen) == 6
+    assert ["hand 3" in line for line in screen if "▶" in line] == [True]
+    assert finish(game) == 0
+
+
+@pytest.mark.parametrize("key", ["c", "d"])
+def test_a_control_key_in_mid_hand_gives_a_summary(terminal, key):
+    game = terminal("--cards=K,6", "--dealer-cards=9,8")
+    answer(game, "Your bet", "")
+    game.expect_exact("surrender > ")
+    game.sendcontrol(key)
+    game.expect_exact("The unfinished round is not counted.")
+    assert finish(game) == 0
+
+
+def test_ctrl_c_while_the_dealer_draws_keeps_the_result(terminal):
+    game = terminal("--cards=K,6", "--dealer-cards=2,2,2,2,2,2,5")
+    answer(game, "Your bet", "")
+    answer(game, "You have", "s")
+    game.expect_exact(HOME)
+    game.sendintr()
+    game.expect_exact("Session net: -10")
+    assert finish(game) == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "sign", "summary"),
+    [
+        (["--rounds=1e9", "--bankroll=1e9"], "Round 3", "Session net"),
+        (["--cli", "--ai", "--n-games=1e9"], "Round 3", "Total win"),
+    ],
+)
+def test_ctrl_c_ends_a_long_run_with_its_summary(terminal, flags, sign, summary):
+    game = terminal(*flags)
+    game.expect_exact(sign)
+    game.sendintr()
+    game.expect_exact(summary)
+    assert finish(game) == 130
+
+
+@pytest.mark.parametrize(
+    ("flags", "env"), [(["--no-color"], {}), ([], {"NO_COLOR": "1"}), ([], {"TERM": "dumb"})]
+)
+def test_colour_can_be_turned_off(terminal, flags, env):
+    game = terminal("--cards=A,K", "--dealer-cards=9,8", "--ascii", *flags, size=(12, 40), **env)
+    game.send("\nq\n")
+    assert finish(game) == 0
+    assert "blackjack +15" in game.before
+    assert game.before.isascii()
+    assert not COLOR.search(game.before)
+
+
+def test_a_wait_for_the_chart_is_explained(terminal, tmp_path):
+    game = terminal("--rounds=1", BLACKJACK_HOME=str(tmp_path))
+    game.expect_exact("Working out basic strategy")
+    assert finish(game) == 0

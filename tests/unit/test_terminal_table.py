@@ -1,0 +1,148 @@
+"""The play loop as other programs use it, and the drawing of the table."""
+
+import io
+import random
+import sys
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.console import Console
+
+from blackjack.engine.actions import Action
+from blackjack.engine.events import Settled
+from blackjack.engine.forced import ForcedDeal
+from blackjack.engine.money import Limits
+from blackjack.terminal.card_art import Look
+from blackjack.terminal.companion import Companion, Remark
+from blackjack.terminal.felt import draw_felt
+from blackjack.terminal.play import play, print_summary
+from blackjack.terminal.scene import Scene
+from blackjack.terminal.setup import TableSetup
+from tests.support import random_rules
+
+TEN = Fraction(10)
+LOOKS = [Look(color, ascii_only) for color in (True, False) for ascii_only in (True, False)]
+
+
+def forced_table(cards="K,6,2", dealer="9,8", **setup):
+    return TableSetup(forced=ForcedDeal.parse(cards, dealer), seed=1, **setup).table(None)
+
+
+@pytest.fixture
+def sit(monkeypatch):
+    def run(table, lines, *, live=False, **options):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        monkeypatch.setattr("time.sleep", lambda seconds: None)
+        monkeypatch.setenv("TERM", "xterm")
+        console = Console(file=io.StringIO(), width=80, force_terminal=live, color_system=None)
+        summary = play(console, table, TEN, **options)
+        print_summary(console, table, summary, options.get("companions", ()))
+        return summary, console.file.getvalue()
+
+    return run
+
+
+@pytest.mark.parametrize(("lines", "interrupted"), [(["25", "h"], True), (["25", "h", "q"], False)])
+def test_an_open_round_is_left_alone_and_taken_up_again(sit, lines, interrupted):
+    table = forced_table()
+    summary, _ = sit(table, lines)
+    assert (summary.rounds, summary.interrupted) == (0, interrupted)
+    assert table.view().hand.total == 18
+    summary, shown = sit(table, ["s", "q"])
+    assert shown.index("You have 18") < shown.index("[25]")
+    assert (summary.rounds, summary.net, table.player.bankroll) == (1, 25, 525)
+
+
+def test_without_a_way_to_rebuy_a_broke_player_leaves(sit):
+    summary, shown = sit(forced_table(bankroll=TEN), ["", "s", "never read"])
+    assert (summary.net, summary.interrupted) == (-10, False)
+    assert "never read" not in shown
+
+
+class Nag(Companion):
+    def __init__(self):
+        self.settled = 0
+
+    def review_bet(self, table, bet):
+        return Remark("Too much", holds_back=True) if bet > 20 else Remark("Fair bet")
+
+    def review_action(self, view, action):
+        wrong = action is Action.STAND and view.hand.total < 17
+        return Remark("Not yet", holds_back=True) if wrong else Remark(f"[b]Good {action}")
+
+    def hint(self, view):
+        return f"Think about {view.hand.total}"
+
+    def status(self, table):
+        return f"Settled so far: {self.settled}"
+
+    def watch(self, table, events):
+        self.settled += sum(isinstance(event, Settled) for event in events)
+        return ["All done"] if any(isinstance(event, Settled) for event in events) else []
+
+    def summary(self):
+        return ["Nagged enough"]
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_a_companion_can_hold_back_comment_hint_and_watch(sit, live):
+    lines = ["50", "20", "s", "?", "h", "s", "q"]
+    summary, shown = sit(forced_table(), lines, companions=[Nag()], live=live)
+    said = ["Too much", "Fair bet", "Not yet", "Think about 16", "[b]Good hit", "[b]Good stand"]
+    said += ["All done", "Settled so far: 1", "Nagged enough"]
+    assert sorted(said, key=shown.index) == said
+    assert summary.net == 20
+    if live:
+        assert "All done" in shown.rpartition("\x1b[H")[2], "remarks outlast the redrawing"
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_the_hole_card_changes_nothing_on_screen(sit, live):
+    def shown(hole):
+        setup = TableSetup(seed=1)
+        table = setup.table(None)
+        table.shoe = type(table.shoe).stacked(f"5,9,6,{hole},2")
+        return sit(table, ["", "h"], live=live)[1]
+
+    assert "You have 13" in shown("K")
+    assert shown("K") == shown("4")
+
+
+def test_a_live_screen_does_not_give_the_result_away(sit):
+    _, shown = sit(forced_table(dealer="2,3,4,5,6"), ["", "s"], live=True, earlier_net=Fraction(7))
+    _, *dealing, last = shown.split("\x1b[H")
+    assert len(dealing) > 6
+    assert all("Session +7" in frame and "lose" not in frame for frame in dealing)
+    assert "Session -3" in last
+
+
+@given(random_rules(), st.integers(0, 6), st.integers(0, 2**32), st.sampled_from([1, 12345]))
+def test_the_scene_matches_the_engine_and_fits_80_columns(rules, bots, seed, stake):
+    rng = random.Random(seed)
+
+    def choose(view):
+        return Action.SPLIT if Action.SPLIT in view.legal else rng.choice(view.legal)
+
+    bet = Fraction(stake) + Fraction("0.01")
+    pairs = ForcedDeal.parse(subset="pairs")
+    setup = TableSetup(rules, Limits(bet, bet), 90 * bet, bet, bots, seed % (bots + 1), seed, pairs)
+    table = setup.table(choose)
+    events = table.deal(bet)
+    scene = Scene.of_round(table)
+    while True:
+        for event in events:
+            scene.apply(event)
+        view = table.view()
+        assert (scene.dealer, scene.hole_card_down) == (view.dealer, view.hole_card_down)
+        for place, box, seat in zip(scene.places, view.boxes, table.seats, strict=True):
+            assert [spot.hand.cards for spot in place.spots] == [hand.cards for hand in box.hands]
+            assert place.chips == (box.spare if table.in_round else seat.bankroll)
+        look, height = rng.choice(LOOKS), rng.choice([None, 20, 60])
+        lines = [line.plain.rstrip() for line in draw_felt(scene, look, 80, height)]
+        assert max(map(len, lines)) <= 80
+        assert "".join(lines).isascii() or not look.ascii_only
+        if not table.in_round:
+            break
+        events = table.act(choose(view))
