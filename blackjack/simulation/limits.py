@@ -1,6 +1,8 @@
 """The sizes that a simulation accepts. Commands read these without loading the kernels."""
 
 DEFAULT_ROUNDS = 10**8
+LOGGED_ROUNDS = 10**6
+"""The command's default with a log, which takes about 60 bytes a round."""
 MAX_ROUNDS = 10**14
 MAX_WORKERS = 1024
 MAX_SEED = 2**128 - 1

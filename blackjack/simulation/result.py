@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from blackjack.engine.errors import InputError
@@ -14,6 +15,7 @@ from blackjack.strategy.ramp import FLAT_RAMP, Ramp
 FORMAT_VERSION = 1
 SCORE_ROUNDS = 1e6
 """SCORE is this over N0."""
+_MOST_COMMON_COUNTS = 45
 
 
 class CountResult(NamedTuple):
@@ -111,6 +113,13 @@ class Simulation:
             ev_se = sd / math.sqrt(tally.rounds)
             rows.append(CountResult(tally.count, tally.rounds, *frequency, ev, ev_se, sd))
         return tuple(rows)
+
+    @property
+    def common_counts(self) -> list[CountResult]:
+        """The rows of `by_count` worth showing: the most frequent, up to 99.5% of the rounds."""
+        rows = sorted(self.by_count, key=lambda row: -row.rounds)[:_MOST_COMMON_COUNTS]
+        before = accumulate((row.frequency for row in rows), initial=0.0)
+        return sorted(row for row, share in zip(rows, before, strict=False) if share < 0.995)
 
     def to_json(self) -> str:
         """The whole run, for `from_json`."""

@@ -97,7 +97,7 @@ def _fill_payouts(tables: Record, machine: Machine) -> list[Fraction]:
         tables["awaits_dealer"][state >> STATE_BITS] = awaits_dealer(machine.rules, hand)
         for later, (end, dealer) in product((0, 1), enumerate(machine.dealer_ends)):
             net = settle_hand(machine.rules, hand, dealer, first=not later)[1]
-            is_plain = net.denominator <= 2 and abs(net) <= 2
+            is_plain = net.denominator <= 2 and -2 <= net <= 2
             if not is_plain and net not in bonuses:
                 bonuses.append(Fraction(net))
             columns = int(2 * net) if is_plain else BAND * bonuses.index(Fraction(net))

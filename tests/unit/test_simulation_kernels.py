@@ -194,7 +194,7 @@ def wild_indices(rng, system, decks):
 
 
 @st.composite
-def jobs(draw, forced=st.just(NOTHING)):
+def jobs(draw, deals=(NOTHING,)):
     rules, rng = draw(random_rules()), random.Random(draw(st.integers(0, 10**6)))
     playbook = Playbook(rng.choice([BASIC.chart, wild_chart(rng), wild_chart(rng)]))
     if rng.random() < 0.7:
@@ -204,7 +204,7 @@ def jobs(draw, forced=st.just(NOTHING)):
         playbook = Playbook(playbook.chart, counter, wild_indices(rng, system, rules.decks), ramp)
     seats = rng.choice([1, 1, 2, 4, 7])
     bots = rng.choice([BASIC, Playbook(wild_chart(rng))])
-    return make_job(rules, playbook, seats, rng.randrange(seats), draw(forced), bots)
+    return make_job(rules, playbook, seats, rng.randrange(seats), rng.choice(deals), bots)
 
 
 FORCED = [
@@ -231,7 +231,7 @@ def test_kernels_match_the_engine(tmp_path, job, seed):
     assert compare(job, seed, tmp_path)
 
 
-@given(jobs(st.sampled_from(FORCED)), st.integers(0, 2**64))
+@given(jobs(FORCED), st.integers(0, 2**64))
 @settings(max_examples=20)
 def test_forced_deals_match_the_engine(tmp_path, job, seed):
     assert compare(job, seed, tmp_path, rounds=30)

@@ -1,0 +1,76 @@
+"""A simulation's result in words and a table by count."""
+
+import math
+
+from blackjack.engine.money import format_chips
+from blackjack.simulation.result import Simulation
+from blackjack.strategy.plan import Plan
+
+_SURE_AT = 2
+"""An edge within this many standard errors of zero may be luck."""
+
+
+def describe_simulation(result: Simulation, plan: Plan | None, *, ascii_only: bool) -> list[str]:
+    sign = "+/-" if ascii_only else "±"
+    speed = result.rounds / max(result.seconds, 1e-6) / 1e6
+    figures = _counted(result, plan, sign) if result.counted else _flat(result, sign)
+    figures["Rounds"] = (
+        f"{result.rounds:,} in {result.seconds:.2f} s, {speed:,.1f} million a second"
+    )
+    figures["Seed"] = str(result.seed)
+    lines = [f"{name:<20}{value}" for name, value in figures.items()]
+    if result.counted:
+        lines += ["", *_by_count(result, sign)]
+    lines += ["", f"{sign} is one standard error."]
+    if result.rounds < 2 or abs(result.ev) < _SURE_AT * result.ev_se:
+        lines[-1] += " These rounds are too few to tell who has the edge."
+    return lines
+
+
+def _flat(result: Simulation, sign: str) -> dict[str, str]:
+    edge = _with_error(100 * abs(result.ev), 100 * result.ev_se, sign, "%")
+    return {
+        f"{'Player' if result.ev > 0 else 'House'} edge": f"{edge} of the initial bet",
+        "Standard deviation": f"{result.sd:.4f} bets a round",
+    }
+
+
+def _counted(result: Simulation, plan: Plan | None, sign: str) -> dict[str, str]:
+    win = _with_error(100 * result.ev, 100 * result.ev_se, sign, signed=True)
+    figures = {"Win rate": f"{win} units in 100 rounds"}
+    if plan:
+        scale = float(plan.limits.minimum) * plan.rounds_per_hour
+        hourly = _with_error(scale * result.ev, scale * result.ev_se, sign, signed=True)
+        unit = format_chips(plan.limits.minimum)
+        figures["Win an hour"] = f"{hourly}, at {unit} a unit and {plan.rounds_per_hour} rounds"
+    figures["Standard deviation"] = f"{result.sd:.4f} units a round"
+    figures["Average bet"] = f"{result.average_bet:.4f} units"
+    if bet := result.average_bet:
+        edge = _with_error(100 * result.ev / bet, 100 * result.ev_se / bet, sign, "%", signed=True)
+        figures["Edge"] = f"{edge} of the initial bets"
+    if result.score and result.score_se and result.n0 and result.n0_se:
+        figures["SCORE"] = _with_error(result.score, result.score_se, sign)
+        figures["N0"] = f"{_with_error(result.n0, result.n0_se, sign)} rounds"
+    else:
+        figures["SCORE and N0"] = "none, as the player shows no edge"
+    return figures
+
+
+def _by_count(result: Simulation, sign: str) -> list[str]:
+    shown = result.common_counts
+    lines = [f"{'Count':>5}{'Bet':>8}{'Frequency':>24}{'Edge per unit bet':>26}"]
+    for row in shown:
+        count = f"{row.true_count:+}" if row.true_count else "0"
+        bet = format_chips(result.ramp.units(row.true_count))
+        frequency = f"{row.frequency:.3%} {sign} {row.frequency_se:.3%}"
+        edge = f"{row.ev:+.3%} {sign} {row.ev_se:.3%}"
+        lines.append(f"{count:>5} {bet:>7} {frequency:>23} {edge:>25}")
+    if others := result.rounds - sum(row.rounds for row in shown):
+        lines.append(f"Rarer counts make up {others / result.rounds:.2%}; --json lists them all.")
+    return lines
+
+
+def _with_error(value: float, error: float, sign: str, unit: str = "", signed: bool = False) -> str:
+    """To the second digit of the error."""
+    decimals = min(8, max(0, 1 - math.floor(math.log10(error)))) if error else 2
+    return f"{value:{'+' * signed},.{decimals}f}{unit} {sign} {error:,.{decimals}f}{unit}"
