@@ -1,0 +1,76 @@
+"""`BlackjackTable-v0`: an episode is a round, and the shoe lasts from one to the next."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+
+from blackjack.learning import kernels
+from blackjack.learning.kernels import Array
+from blackjack.learning.options import RENDER_MODES, Options
+
+_BEGIN = np.ones(1, bool)
+
+
+class TableEnv(gymnasium.Env[Array, Any]):
+    """See docs/learning.md for the options, the observations and the actions."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
+
+    def __init__(self, **options: Any) -> None:
+        self._options = Options(**options)
+        self.rules = self._options.rules
+        self.render_mode = self._options.render_mode
+        self.observation_space = self._options.observation_space()
+        self.action_space = gymnasium.spaces.Discrete(self._options.action_count)
+        self._tables: Array | None = None
+        self._ended = True
+        self._actions, self._rewards = np.zeros(1, np.int64), np.zeros(1)
+        self._seen = np.zeros((1, *self.observation_space.shape), np.int32)
+        self._masks = np.zeros((1, self._options.action_count), np.int8)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        """Start a round. A seed, or `options={"cards": ...}`, also starts a fresh shoe."""
+        super().reset(seed=seed)
+        if self._tables is None or seed is not None or (options and "cards" in options):
+            self._tables = self._options.open([self.np_random], options or {})
+        games, bets = self._options.games, self._options.bets
+        kernels.look_at_tables(games, self._tables, bets, _BEGIN, self._seen, self._masks)
+        self._ended = False
+        if self.render_mode == "human":
+            self.render()
+        return self._seen[0].copy(), {"action_mask": self._masks[0].copy()}
+
+    def step(self, action: int) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        tables, options = self._tables, self._options
+        if tables is None or self._ended:
+            raise ResetNeeded("the round is over; call reset() to deal the next")
+        number = self._actions[0] = options.number(action)
+        refused = not self._masks[0, number]
+        if refused and options.is_strict:
+            raise options.refusal(number, self._masks[0])
+        seen, masks = self._seen, self._masks
+        kernels.step_tables(
+            options.games, tables, options.bets, self._actions, seen, masks, self._rewards
+        )
+        table = tables[0]
+        self._ended = bool(table["ended"])
+        net = float(table["net"] * table["bet"]) if self._ended else 0.0
+        if self.render_mode == "human":
+            self.render()
+        info = {
+            "action_mask": masks[0].copy(),
+            "illegal_action": refused,
+            "net": net,
+            "hand_nets": table["nets"].copy(),
+        }
+        return seen[0].copy(), self._rewards.item(), self._ended, False, info
+
+    def render(self) -> Any:
+        if self.render_mode is None or self._tables is None:
+            return None
+        text = self._options.describe(self._tables[0])
+        return text if self.render_mode == "ansi" else print(text, end="\n\n")

@@ -1,0 +1,241 @@
+"""The exact EV of any policy for `BlackjackTable-v0`, and the decisions where it loses most."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from blackjack.analysis import game as exact
+from blackjack.analysis.shoes import Stock
+from blackjack.analysis.solution import analyze
+from blackjack.analysis.tree import tree_for
+from blackjack.engine.actions import Action
+from blackjack.engine.cards import ACE, VALUES, value_name
+from blackjack.engine.errors import InputError
+from blackjack.engine.rules import INSURANCE_PAYS, Rules
+from blackjack.learning import kernels
+from blackjack.learning.kernels import EARLY_SURRENDER, INSURANCE, PLAY, Array
+from blackjack.learning.options import Options
+from blackjack.learning.records import ACTIONS, KINDS, open_tables
+from blackjack.strategy.chart import row_of
+
+Policy = Callable[[Array, Array], Any]
+"""From an observation and its action mask to an action."""
+
+_NOISE = 1e-12
+_SHOWN = 5
+
+
+class Mistake(NamedTuple):
+    hand: str
+    """A chart row, with a word on how it was reached; or `insurance`."""
+    upcard: int
+    played: Action
+    best: Action
+    cost: float
+    """In bets a round: how often the policy gets here, times what the better play would gain."""
+
+    def __str__(self) -> str:
+        spot = f"{self.hand} v {value_name(self.upcard)}"
+        return f"{spot}: {self.played}, not {self.best}, costs {self.cost:.4%}"
+
+
+@dataclass(frozen=True, repr=False)
+class Grade:
+    ev: float
+    """The policy's, in bets a round."""
+    chart_ev: float
+    """Basic strategy's."""
+    best_ev: float
+    """Best play's, for the exact cards held."""
+    mistakes: tuple[Mistake, ...]
+    """The dearest first."""
+    is_exact: bool
+    """False if the policy does not play all split hands alike: see docs/learning.md."""
+
+    def __repr__(self) -> str:
+        caveat = "" if self.is_exact else " (with every split hand played like the first)"
+        head = f"EV {self.ev:+.4%}{caveat}; basic strategy {self.chart_ev:+.4%}"
+        return "\n  ".join([head, *map(str, self.mistakes[:_SHOWN])])
+
+
+def grade(
+    policy: Policy,
+    rules: Rules | str | Path = "vegas",
+    shoe: Sequence[int] | None = None,
+    **options: Any,
+) -> Grade:
+    """Grade a deterministic `policy(observation, mask)` on one round, at a bet of one unit.
+
+    `options` are the environment's. `shoe` counts the cards before the deal, ace to ten, and is by
+    default full. The count and the cards left are shown to the policy as they were before the deal.
+    """
+    settings = Options(rules, **options)
+    solution = analyze(settings.rules, shoe)
+    stock = Stock.of(settings.rules, shoe)
+    game = exact.Game(settings.rules, stock, tree_for(settings.rules), tuple(VALUES))
+    exam = _Exam(_Candidate(policy, settings, stock.counts), game)
+    ev = game.ev(exam.play) + exam.insurance[Action.INSURE]
+    mistakes = sorted(exam.mistakes(), key=lambda mistake: -mistake.cost)
+    return Grade(ev, solution.chart_ev(), solution.ev, tuple(mistakes), exam.is_exact())
+
+
+class _Candidate:
+    """Puts questions to a policy, through the kernel that makes the environment's observations."""
+
+    def __init__(self, policy: Policy, options: Options, left: Sequence[float]) -> None:
+        self.game = options.games[0]
+        self._policy, self._options = policy, options
+        self._tables = open_tables(options.games, [0])
+        self._seen = np.zeros((1, *options.observation_space().shape), np.int32)
+        self._masks = np.zeros((1, options.action_count), np.int8)
+        self._answers: dict[bytes, Action] = {}
+        if options.counter:
+            gone = self.game["full"][1:] - np.array(left)
+            if gone.min() < 0 or (gone % 1).any():
+                raise InputError(
+                    "a count needs a shoe that the rules' decks could be dealt down to"
+                )
+            table = self._tables[0]
+            table["left"][1:], table["unseen"] = left, sum(left)
+            table["running"] += int(gone @ self.game["tags"][1:])
+
+    def ask(self, stage: int, kind: int, upcard: int, hands: int = 1, position: int = 0) -> Action:
+        """Where there is no choice, or the answer is illegal, it is to stand or to decline."""
+        legal = self.legal(stage, kind, upcard, hands)
+        passive = Action.STAND if stage == PLAY else Action.DECLINE
+        if not legal:
+            return passive
+        table, options = self._tables[0], self._options
+        table["stage"], table["legal"], table["upcard"] = stage, legal, upcard
+        table["hands"], table["hand_count"], table["position"] = kind, hands, position
+        seen, masks, begin = self._seen, self._masks, np.zeros(1, bool)
+        kernels.look_at_tables(options.games, self._tables, options.bets, begin, seen, masks)
+        question = seen.tobytes() + masks.tobytes()
+        if question not in self._answers:
+            answer = options.number(self._policy(seen[0].copy(), masks[0].copy()))
+            if not masks[0, answer] and options.is_strict:
+                raise options.refusal(answer, masks[0])
+            self._answers[question] = ACTIONS[answer] if masks[0, answer] else passive
+        return self._answers[question]
+
+    def legal(self, stage: int, kind: int, upcard: int, hands: int = 1) -> int:
+        if stage == PLAY:
+            return int(self.game["plays"][hands, kind, upcard])
+        return int(self.game["offers"][kind, upcard, stage])
+
+
+class _Exam:
+    """A policy's answer in each of the analyser's states. Those of one kind share an answer."""
+
+    def __init__(self, candidate: _Candidate, game: exact.Game) -> None:
+        self._candidate, self._game, tree = candidate, game, game.tree
+        self._pairs = np.array([layer.pair for layer in tree.layers])[tree.layer]
+        kinds = [_kind(tree.cards(state), pair) for state, pair in enumerate(self._pairs.tolist())]
+        self._kinds, self._kind_of = np.unique(kinds, return_inverse=True)
+        self._answers = [[self._answer(kind, up) for up in VALUES] for kind in self._kinds]
+        choice = np.array([list(map(exact.ACTIONS.index, row)) for row in self._answers])
+        choice = choice[self._kind_of]
+        self.play = game.play(choice == exact.HIT, choice[tree.twos])
+        self.insurance = {Action.INSURE: 0.0, Action.DECLINE: 0.0}
+        """What insurance nets a round where it is taken, and would net where it is not."""
+        for answer, net in self._insurances():
+            self.insurance[answer] += net
+
+    def mistakes(self) -> Iterator[Mistake]:
+        """Each is priced with best play after it. Hands that read alike are taken together."""
+        totals: defaultdict[tuple[str, int, Action], Array] = defaultdict(
+            lambda: np.zeros(len(exact.ACTIONS))
+        )
+        for kind, answers, returns in zip(self._kinds, self._answers, self._returns(), strict=True):
+            for upcard, played, by_action in zip(VALUES, answers, returns, strict=True):
+                if np.isfinite(by_action).sum() > 1:
+                    totals[self._name(kind), upcard, played] += by_action
+        for (name, upcard, played), by_action in totals.items():
+            cost = float(by_action.max() - by_action[exact.ACTIONS.index(played)])
+            if cost > _NOISE:
+                yield Mistake(name, upcard, played, exact.ACTIONS[by_action.argmax()], cost)
+        if (cost := -self.insurance[Action.INSURE]) > _NOISE:
+            yield Mistake("insurance", ACE, Action.INSURE, Action.DECLINE, cost)
+        if (cost := self.insurance[Action.DECLINE]) > _NOISE:
+            yield Mistake("insurance", ACE, Action.DECLINE, Action.INSURE, cost)
+
+    def is_exact(self) -> bool:
+        """The analyser plays every split hand one way, and splits again whenever it may."""
+        return all(
+            self._splits_alike(pair, upcard)
+            for pair in VALUES
+            for upcard in VALUES
+            if self._answer(_kind((pair, pair), 0), upcard) is Action.SPLIT
+        )
+
+    def _splits_alike(self, pair: int, upcard: int) -> bool:
+        most = self._game.rules.most_hands(pair)
+        places = [(hands, position) for hands in range(2, most + 1) for position in range(hands)]
+        for number in np.unique(self._kind_of[self._pairs == pair]):
+            kind, usual = int(self._kinds[number]), self._answers[number][upcard - 1]
+            for hands, position in places:
+                expected = Action.SPLIT if KINDS[kind].hand.pair and hands < most else usual
+                if self._candidate.ask(PLAY, kind, upcard, hands, position) is not expected:
+                    return False
+        return True
+
+    def _answer(self, kind: int, upcard: int) -> Action:
+        if self._candidate.ask(EARLY_SURRENDER, kind, upcard) is Action.SURRENDER:
+            return Action.SURRENDER
+        return self._candidate.ask(PLAY, kind, upcard, self._hands(kind))
+
+    def _hands(self, kind: int) -> int:
+        """A split hand is asked as the first of two, or if it is a pair, with no split left."""
+        hand = KINDS[kind].hand
+        if not hand.from_split:
+            return 1
+        return self._game.rules.most_hands(hand.pair) if hand.pair else 2
+
+    def _name(self, kind: int) -> str:
+        hand = KINDS[kind].hand
+        row = row_of(hand, not hand.from_split and self._game.rules.max_hands > 1)
+        notes = ["a split"] * hand.from_split + ["a hit"] * (len(hand.cards) > 2)
+        return f"{row} after {' and '.join(notes)}" if notes else row
+
+    def _returns(self) -> Array:
+        """`[kind, upcard, action]`: what it would return, as often as the policy gets there."""
+        game, best = self._game, self._game.best_play()
+        returns = np.zeros((len(exact.ACTIONS), *best.hit.shape))
+        returns[exact.STAND], returns[exact.HIT] = game.stand[:-1], best.hit
+        returns[:, game.tree.twos] = best.options
+        sums = np.zeros((len(self._kinds), len(VALUES), len(exact.ACTIONS)))
+        np.add.at(sums, self._kind_of, np.moveaxis(returns * game.paths(self.play), 0, -1))
+        legal = np.array([[self._open(kind, upcard) for upcard in VALUES] for kind in self._kinds])
+        bits = np.array([ACTIONS.index(action) for action in exact.ACTIONS])
+        return np.where(legal[..., None] >> bits & 1, sums, -np.inf)
+
+    def _open(self, kind: int, upcard: int) -> int:
+        offer = self._candidate.legal(EARLY_SURRENDER, kind, upcard)
+        return (
+            offer
+            | self._candidate.legal(PLAY, kind, upcard, self._hands(kind))
+            | 1 << kernels.STAND
+        )
+
+    def _insurances(self) -> Iterator[tuple[Action, float]]:
+        game, ask = self._game, self._candidate.ask
+        for state, deals in zip(game.tree.twos, game.deals, strict=True):
+            kind = self._kinds[self._kind_of[state]]
+            if game.rules.insurance and ask(EARLY_SURRENDER, kind, ACE) is Action.DECLINE:
+                chance, loses = game.chance[state, 0], game.clear[state, 0]
+                net = deals * (INSURANCE_PAYS * (chance - loses) - loses) / 2
+                yield ask(INSURANCE, kind, ACE), float(net)
+
+
+def _kind(cards: Sequence[int], split_pair: int) -> int:
+    kind, rest = kernels.NO_CARDS, list(cards)
+    if split_pair:
+        kind = KINDS[_kind((split_pair, split_pair), 0)].halved
+        rest.remove(split_pair)
+    for card in rest:
+        kind = KINDS[kind].after[card - 1]
+    return kind

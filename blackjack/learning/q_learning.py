@@ -1,0 +1,102 @@
+"""Tabular Q-learning from rewards alone. Nothing here sees the analyser or a ready-made chart.
+
+Rounds are played in batches, by beliefs that stay fixed for the batch. Each part of a batch has a
+seed of its own, so a seed gives one answer on any number of workers, interrupted or not.
+"""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from blackjack.learning import kernels
+from blackjack.learning.kernels import Array
+from blackjack.learning.records import ACTIONS, open_tables
+from blackjack.learning.states import StateSpace
+
+PARTS = 8
+SMALLEST_BATCH = 40_000
+LARGEST_BATCH = 24_000_000
+BATCH_GROWTH = 4
+"""A batch is this fraction of all the rounds before it."""
+DOUBT = 4.0
+"""An action's value is trusted to this over the root of its visits: 2 to 4 standard errors."""
+
+_BELIEF = np.dtype([("value", "f8"), ("best", "u1"), ("contenders", "u1")], align=True)
+_LESSON = np.dtype([("visits", "i8"), ("targets", "f8")])
+# These actions learn from other estimates, which improve, so their old lessons must fade.
+_BOOTSTRAPPED = np.isin(range(len(ACTIONS)), (kernels.HIT, kernels.SPLIT, kernels.DECLINE))
+
+
+@dataclass(frozen=True)
+class QTable:
+    space: StateSpace
+    seed: int
+    rounds: int
+    values: Array
+    visits: Array
+    weights: Array
+    """The visits that a value still rests on, once old ones have faded."""
+    edges: Array
+    """For each betting count: greedy rounds, their net, and the sum of its squares, all faded."""
+
+    @staticmethod
+    def blank(space: StateSpace, seed: int) -> "QTable":
+        values, weights = np.zeros((2, *space.shape))
+        edges = np.zeros((len(space.counts), 3))
+        return QTable(space, seed, 0, values, np.zeros(space.shape, np.int64), weights, edges)
+
+
+def train(table: QTable, rounds: int, workers: int | None = None) -> Iterator[QTable]:
+    """The table after each batch, until it has seen `rounds` in all. Stop whenever you like."""
+    with ThreadPoolExecutor(min(PARTS, workers or os.cpu_count() or 1)) as pool:
+        while table.rounds < rounds:
+            size = min(max(table.rounds // BATCH_GROWTH, SMALLEST_BATCH), LARGEST_BATCH)
+            size = min(size, rounds - table.rounds)
+            play = partial(_play_part, table, _beliefs(table), size)
+            table = _updated(table, size, pool.map(play, range(PARTS)))
+            yield table
+
+
+def _beliefs(table: QTable) -> Array:
+    """Each state's best legal action, and those that could still turn out to be best."""
+    values = np.where(table.space.legal, table.values, -np.inf)
+    doubt = DOUBT / np.sqrt(table.weights + 1)
+    contends = table.space.legal & (values + doubt >= (values - doubt).max(-1, keepdims=True))
+    beliefs = np.zeros(values.shape[:-1], _BELIEF)
+    beliefs["value"], beliefs["best"] = values.max(-1), values.argmax(-1)
+    beliefs["contenders"] = np.packbits(contends, axis=-1, bitorder="little")[..., 0]
+    return beliefs.ravel()
+
+
+def _play_part(table: QTable, beliefs: Array, batch: int, part: int) -> tuple[Array, Array]:
+    space = table.space
+    seeds = np.random.SeedSequence(table.seed, spawn_key=(table.rounds, part))
+    shoes = open_tables(space.games, seeds.generate_state(1, np.uint64))
+    lessons, edges = np.zeros(table.values.size + 1, _LESSON), np.zeros_like(table.edges)
+    rounds = len(range(part, batch, PARTS))
+    kernels.practise(space.games, shoes, space.records, beliefs, lessons, edges, rounds)
+    return lessons[1:].reshape(space.shape), edges
+
+
+def _updated(table: QTable, batch: int, parts: Iterator[tuple[Array, Array]]) -> QTable:
+    """Q += (target - Q) / weight, for all of the batch's targets at once."""
+    fade = (table.rounds / (table.rounds + batch)) ** 2
+    visits, targets = np.zeros_like(table.visits), np.zeros_like(table.values)
+    edges = table.edges * fade**0.5
+    for lessons, tallies in parts:
+        visits += lessons["visits"]
+        targets += lessons["targets"]
+        edges += tallies
+    weights = table.weights * np.where(_BOOTSTRAPPED, fade, 1) + visits
+    return replace(
+        table,
+        rounds=table.rounds + batch,
+        values=table.values + (targets - visits * table.values) / np.maximum(weights, 1),
+        visits=table.visits + visits,
+        weights=weights,
+        edges=edges,
+    )

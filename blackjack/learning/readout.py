@@ -1,0 +1,183 @@
+"""Reading a Q-table as a chart and index plays. It uses nothing but the table.
+
+A chart is coarser than the table, so each choice is the one worth most over all the states that
+it governs, weighted by how often they came up.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from blackjack.engine.actions import Action
+from blackjack.engine.cards import ACE, VALUES, card_of_value
+from blackjack.engine.hand import Hand
+from blackjack.learning.kernels import Array
+from blackjack.learning.q_learning import QTable
+from blackjack.learning.records import ACTIONS
+from blackjack.strategy.chart import PAIR_ROWS, ROWS, Cell, Chart, pair_row, row_of
+from blackjack.strategy.indices import Basis, IndexPlay, Indices
+from blackjack.strategy.ramp import FLAT_RAMP, Ramp
+
+SIGNIFICANCE = 2.0
+"""How many standard errors an index's gain must reach."""
+SMALLEST_GAIN = 1e-6
+"""In units a round. A play worth less is not worth remembering."""
+
+# Roughly the variance of an action's reward, which is all that a test of significance needs.
+_VARIANCE = {Action.DOUBLE: 4.0, Action.SPLIT: 4.0, Action.SURRENDER: 0.0, Action.INSURE: 0.25}
+
+
+class _State(NamedTuple):
+    """One spot against one upcard. Its arrays run over the counts."""
+
+    legal: tuple[Action, ...]
+    share: Array
+    """How often it comes up in a round; 0 until every action has been tried."""
+    values: dict[Action, Array]
+    weights: dict[Action, Array]
+
+    def follow(self, cell: Cell) -> Action:
+        if Action.DECLINE in self.legal:
+            return Action.SURRENDER if Action.SURRENDER in cell.actions else Action.DECLINE
+        return cell.action(self.legal)
+
+    def worth(self, action: Action) -> float:
+        return float(self.share @ self.values[action])
+
+
+class _Threshold(NamedTuple):
+    at: int
+    leaves_above: bool
+    """Whether the chart is left at the index and above, rather than below it."""
+    gain: float
+
+
+def learned_chart(table: QTable) -> Chart:
+    """With a count, the chart that is best over all counts together."""
+    cells = {
+        (row, upcard): _best_cell(states, row)
+        for row in (*ROWS, "H4", "S12")
+        for upcard in VALUES
+        for states in [_states(table, row, upcard)]
+    }
+    if table.space.rules.max_hands == 1:  # pairs then go by their totals
+        for value in VALUES:
+            total = row_of(Hand.of(*[card_of_value(value)] * 2), can_split=False)
+            cells |= {(pair_row(value), upcard): cells[total, upcard] for upcard in VALUES}
+    return Chart.of(cells)
+
+
+def learned_indices(table: QTable, chart: Chart, ramp: Ramp = FLAT_RAMP) -> Indices:
+    """The counts at which to leave `chart`, the most valuable under `ramp` first."""
+    reader = _IndexReader(table, ramp)
+    plays = [
+        play
+        for (row, upcard), cell in chart.items()
+        for play in reader.plays(_states(table, row, upcard), row, upcard, cell)
+    ]
+    offers = [(state, Action.DECLINE, Action.INSURE) for state in _states(table, "", ACE)]
+    insurance = reader.threshold(offers)
+    return Indices(
+        insurance.at if insurance and insurance.leaves_above else None,
+        tuple(sorted(plays, key=lambda play: -(play.gain or 0))),
+    )
+
+
+def _states(table: QTable, row: str, upcard: int) -> list[_State]:
+    states = []
+    for number, spot in enumerate(table.space.spots):
+        if spot.row != row or not (legal := table.space.legal[number, upcard - 1]).any():
+            continue
+        at = np.s_[:, number, upcard - 1, legal]
+        visits, values, weights = table.visits[at], table.values[at], table.weights[at]
+        actions = tuple(ACTIONS[action] for action in np.flatnonzero(legal))
+        share = visits.sum(1) * visits.all(1) / max(1, table.rounds)
+        by_action = (dict(zip(actions, array.T, strict=True)) for array in (values, weights))
+        states.append(_State(actions, share, *by_action))
+    return states
+
+
+def _best_cell(states: Sequence[_State], row: str) -> Cell:
+    """A tie goes to the plainer cell, so that no cell names a play that the table forbids."""
+    cells = [cell for cell in Cell if row in PAIR_ROWS or Action.SPLIT not in cell.actions]
+    return max(cells, key=lambda cell: sum(state.worth(state.follow(cell)) for state in states))
+
+
+class _IndexReader:
+    def __init__(self, table: QTable, ramp: Ramp) -> None:
+        counter = table.space.counter
+        self._counts = table.space.counts
+        self._units = np.array([float(ramp.units(count)) for count in self._counts])
+        self._basis = Basis.TRUE if counter and counter.system.is_balanced else Basis.RUNNING
+
+    def plays(self, states: list[_State], row: str, upcard: int, cell: Cell) -> list[IndexPlay]:
+        plays: list[IndexPlay] = []
+        for usual, other, changes in _questions(states, row, cell):
+            found = self.threshold(changes)
+            if found is None:
+                continue
+            # An index that names both sides would hide the stand-or-hit index of its spot.
+            kept = None if plays and other is Action.DOUBLE else usual
+            above, below = (other, kept) if found.leaves_above else (kept, other)
+            plays.append(IndexPlay(row, upcard, found.at, above, below, self._basis, found.gain))
+        return plays
+
+    def threshold(self, changes: Sequence[tuple[_State, Action, Action]]) -> _Threshold | None:
+        """The best count to make these changes from, or up to, if that clearly gains."""
+        if not changes:
+            return None
+        gains = sum(s.share * (s.values[new] - s.values[old]) for s, old, new in changes)
+        noise = sum(
+            state.share**2 * _VARIANCE.get(action, 1.0) / np.maximum(state.weights[action], 1)
+            for state, *actions in changes
+            for action in actions
+            if action is not Action.DECLINE
+        )
+        size = len(self._counts)
+        above = np.triu(np.ones((size, size)))[1:]
+        ranges = np.vstack([above, 1 - above])
+        best = int(np.argmax(ranges @ gains))
+        chosen = ranges[best]
+        gain = float(chosen @ (gains * self._units))
+        if chosen @ gains <= SIGNIFICANCE * np.sqrt(chosen @ noise) or gain < SMALLEST_GAIN:
+            return None
+        return _Threshold(self._counts[best % (size - 1) + 1], best < size - 1, gain)
+
+
+_Question = tuple[Action, Action, list[tuple[_State, Action, Action]]]
+
+
+def _questions(states: list[_State], row: str, cell: Cell) -> Iterator[_Question]:
+    """The chart's play, its rival, and the change in each state where both are open.
+
+    A pair that is not split follows the indices of its total, so it has none for the other plays.
+    """
+
+    def swap(usual: Action, other: Action, among: list[_State] = states) -> _Question:
+        return usual, other, [(s, usual, other) for s in among if {usual, other} <= set(s.legal)]
+
+    played = cell.action([Action.HIT, Action.STAND, Action.DOUBLE, Action.SPLIT])
+    if row in PAIR_ROWS:
+        yield swap(played, _best_unsplit(states) if played is Action.SPLIT else Action.SPLIT)
+    elif played is Action.DOUBLE:
+        yield swap(played, cell.actions[1])
+    else:
+        kept = [state for state in states if state.follow(cell) is played]
+        yield swap(played, Action.HIT if played is Action.STAND else Action.STAND, kept)
+        yield swap(played, Action.DOUBLE)
+    offers = [state for state in states if Action.SURRENDER in state.legal]
+    stays = [
+        (state, Action.DECLINE if Action.DECLINE in state.legal else played) for state in offers
+    ]
+    if Action.SURRENDER in cell.actions:
+        yield Action.SURRENDER, played, [(state, Action.SURRENDER, stay) for state, stay in stays]
+    else:
+        yield played, Action.SURRENDER, [(state, stay, Action.SURRENDER) for state, stay in stays]
+
+
+def _best_unsplit(states: list[_State]) -> Action:
+    dealt = [state for state in states if Action.HIT in state.legal][:1]
+    rivals = (Action.HIT, Action.STAND, Action.DOUBLE)
+    worth = {a: state.worth(a) for state in dealt for a in rivals if a in state.legal}
+    return max(worth, key=worth.__getitem__, default=Action.HIT)
