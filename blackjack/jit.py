@@ -1,11 +1,14 @@
 """Compiling kernels. Importing this loads Numba, so only kernel modules do.
 
-Numba's disk cache watches only a function's own file: keep kernels that call each other, and the
-constants that they use, in one file, and do not let them recurse.
+A cached kernel is recompiled when any file in its folder changes. Keep kernels that call each
+other, and the constants that they use, in one folder, and do not let them recurse.
 """
 
+import hashlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -16,6 +19,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """Numba's own cache raises on a damaged file or a full disk. This one only loses time."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        super().__init__(function)
+        # Numba watches only the function's own file, and would miss a change in what it calls.
+        self._cache_file._source_stamp = _fingerprint(Path(function.__code__.co_filename).parent)
 
     def load_overload(self, sig: object, target_context: object) -> object:
         try:
@@ -30,12 +38,17 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(sig, data)
 
 
+@cache
+def _fingerprint(folder: Path) -> bytes:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(folder.glob("*.py"))))).digest()
+
+
 def kernel(**options: object) -> Callable[[Function], Function]:
     """Compile on first call, without the GIL, and cache on disk where that is possible."""
 
     def decorate(function: Function) -> Function:
         compiled = numba.njit(**{"nogil": True, "error_model": "numpy", **options})(function)
-        with suppress(RuntimeError):  # no folder is writable
+        with suppress(RuntimeError, OSError):  # no folder is writable
             compiled._cache = _ForgivingCache(function)
         return cast(Function, compiled)
 
