@@ -23,7 +23,12 @@ from blackjack.store.wallet import Wallet, open_wallet
 ROUNDS = 100_000
 ROUNDS_A_SESSION = 100
 REPEATS = 7
-SCREENS = {"lobby": "q\n", "Player Stats": "2\nq\nq\n"}
+VISITS = (
+    ("lobby", "q\n", 2),
+    ("Player Stats", "2\nq\nq\n", 2),
+    ("first write (checks every page)", "3\n1\n5\nq\nq\n", None),
+)
+"""A name, what is typed, and the target."""
 
 
 def run() -> Iterator[Figure]:
@@ -31,15 +36,15 @@ def run() -> Iterator[Figure]:
         empty, full = Path(folder, "empty"), Path(folder, "full")
         _open(empty, "q\n")
         _fill(full)
-        for screen, typed in SCREENS.items():
+        for name, typed, target in VISITS:
             # In turns, so that other work on the machine slows both alike.
             pairs = [(_open(empty, typed), _open(full, typed)) for _ in range(REPEATS)]
             without, with_history = map(min, zip(*pairs, strict=True))
             yield Figure(
-                f"{screen}, {ROUNDS:,} stored rounds",
+                f"{name}, {ROUNDS // 1000}k rounds",
                 with_history / without,
                 "x an empty database",
-                at_most=2,
+                at_most=target,
                 detail=f"{with_history * 1000:.0f} ms against {without * 1000:.0f} ms",
             )
 

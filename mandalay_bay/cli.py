@@ -91,7 +91,7 @@ def _export(database: Database, args: argparse.Namespace) -> None:
     account = read_account(database, args.name)
     if account is None:
         raise InputError(f"no player is called {quoted(args.name)}; check --name")
-    print(export_rounds(database, account, args.export), file=sys.stderr)
+    _note(args, export_rounds(database, account, args.export))
 
 
 def _print_stats(database: Database, args: argparse.Namespace) -> None:
@@ -103,7 +103,7 @@ def _print_stats(database: Database, args: argparse.Namespace) -> None:
     report = read_report(database, args.name, sessions)
     if report is None:
         opening = format_chips(FIRST_BUY_IN)
-        print(f"{args.name} has not visited yet, and would start with {opening}.", file=sys.stderr)
+        _note(args, f"{args.name} has not visited yet, and would start with {opening}.")
         report = Report(Account(0, args.name, FIRST_BUY_IN, FIRST_BUY_IN), [], [])
     if args.json:
         print_json(report.as_dict())
@@ -111,3 +111,8 @@ def _print_stats(database: Database, args: argparse.Namespace) -> None:
         from mandalay_bay.stats import show_stats
 
         show_stats(console_for(args), report)
+
+
+def _note(args: argparse.Namespace, line: str) -> None:
+    """On stderr, since stdout may be holding JSON."""
+    print(line.encode("ascii", "replace").decode() if args.ascii else line, file=sys.stderr)

@@ -43,6 +43,8 @@ def read_account(database: Database, name: str) -> Account | None:
         return None
     row = rows[0]
     with database.decoding():
+        if name_key(row["name"]) != row["key"]:
+            raise ValueError("a player's name has changed")
         totals: dict[str, Any] = {field: Chips(row[field]) for field in _AMOUNTS}
         totals |= {field: int(row[field]) for field in _COUNTS}
     account = Account(row["id"], row["name"], **totals)

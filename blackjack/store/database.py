@@ -39,7 +39,7 @@ def open_database(path: Path | None = None) -> Iterator["Database"]:
     """The database at the current version, made if there is none. It takes no player's lock."""
     path = (path or database_path()).absolute()
     with errors.reporting(path):
-        if not path.exists():
+        if not os.path.lexists(path):  # a link to a missing drive is not a fresh start
             _create(path)
         _check_header(path)
     with closing(Database(path)) as database:
@@ -149,6 +149,8 @@ class Database:
 
 def _create(path: Path) -> None:
     """Build it under another name, so that an empty or half-made file always means damage."""
+    if path.parent.is_dir() and not os.access(path.parent, os.W_OK):
+        raise errors.read_only(path)
     draft = path.with_name(f".{path.name}.new")
     with locked(path.parent / "locks" / "create", BUSY_SECONDS):
         if path.exists():
@@ -156,15 +158,18 @@ def _create(path: Path) -> None:
         # A journal left by a database that was moved away would be played into the new one.
         for stale in (draft, Path(f"{draft}-journal"), Path(f"{path}-journal")):
             stale.unlink(missing_ok=True)
-        with closing(Database(draft)) as database:
-            database.path = path  # the name for messages
-            database._upgrade()
-        draft.replace(path)
+        try:
+            with closing(Database(draft)) as database:
+                database.path = path  # the name for messages
+                database._upgrade()
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def _check_header(path: Path) -> None:
     """Look before SQLite does: it would finish another program's journal, changing the file."""
-    if not path.is_file():
+    if path.exists() and not path.is_file():
         raise errors.foreign(path)
     with path.open("rb") as stream:
         header = stream.read(_HEADER.size)

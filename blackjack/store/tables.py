@@ -118,7 +118,8 @@ def words(values: Iterable[object]) -> str:
 
 def _read(database: Database, player_id: int, where: str, *values: str) -> SavedTable | None:
     rows = database.execute(
-        "SELECT * FROM tables LEFT JOIN open_rounds ON table_id = id "
+        "SELECT * FROM tables LEFT JOIN open_rounds "
+        "ON table_id = id AND open_rounds.player_id = tables.player_id "
         f"WHERE tables.player_id = ? AND {where}",
         player_id,
         *values,

@@ -83,7 +83,8 @@ def _sit(visit: Visit, setup: Setup, *companions: Companion) -> None:
             return
         if setup.bots:
             advisor.start()
-        summary = play(console, table, setup.limits.clamp(OPENING_BET), companions=companions)
+        bet = setup.limits.clamp(OPENING_BET)
+        summary = play(console, table, bet, companions=companions, earlier_net=visit.session_net)
     console.print()
     if summary.rounds:
         rounds = counted(summary.rounds, "round")

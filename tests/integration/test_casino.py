@@ -3,11 +3,13 @@
 import csv
 import io
 import json
+import random
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -97,6 +99,13 @@ def test_a_visit_shows_in_the_stats(casino, stats):
         **{"rounds": 4, "wins": 2, "losses": 1, "pushes": 1, "blackjacks": 1},
         **{"wagered": 55, "biggest_win": 22.5},
     }
+
+
+def test_a_session_runs_on_from_table_to_table(casino):
+    stacked(NATURAL + WIN)
+    second_sitting = casino(typed=f"{QUICK_HAND} 10 q {QUICK_HAND} 10 s q").out.split("Vegas")[2]
+    assert "Session +25" in second_sitting
+    assert "after 1 round: +10 Session net: +25" in squeezed(second_sitting)
 
 
 def test_every_earlier_session_can_be_seen(casino, stats):
@@ -271,6 +280,20 @@ def test_a_bad_database_is_one_line_with_its_name(casino, args):
     done = casino(*args)
     assert done.is_refusal(str(database_path()), "untouched", code=1)
     assert done.out == ""
+
+
+def test_a_changed_byte_anywhere_is_harmless_or_reported(casino, tmp_path):
+    sound = (Path(__file__).parents[1] / "fixtures" / "casino-v1.sqlite3").read_bytes()
+    choices, codes = random.Random(1), set()
+    for place in choices.sample([at for at, byte in enumerate(sound) if byte], 100):
+        changed = bytearray(sound)
+        changed[place] ^= 1 << choices.randrange(8)
+        database_path().write_bytes(changed)
+        for args in ([], ["--stats", "--json", "--export", tmp_path / "r.csv"]):
+            done = casino(*args, typed="d s q 2 1 q 3 3")
+            assert done.code == 0 or str(database_path()) in done.err, (place, done.err)
+            codes.add(done.code)
+    assert codes == {0, 1}
 
 
 def test_the_lobby_and_a_solo_round_load_no_heavy_library():

@@ -170,7 +170,7 @@ def test_killing_a_real_process_at_seeded_random_moments_loses_nothing(tmp_path)
     for _ in range(KILLS):
         plays = moments.choices(["15", "h", "d", "p", "u", "y", "", ""], k=5000)
         script.write_text("\n".join(plays if waiting else ["1", "1", "1", *plays]))
-        shown = _play_until_killed(script, moments.uniform(0, 0.08))
+        shown = _play_until_killed(script, moments.randrange(4), moments.uniform(0, 0.05))
         with wallet_of() as wallet:  # the dead process's lock does not block
             table = WalletTable(wallet, QUICK, timid)
         audit()
@@ -195,8 +195,8 @@ def test_killing_a_real_process_at_seeded_random_moments_loses_nothing(tmp_path)
     assert in_round > 0
 
 
-def _play_until_killed(script, delay):
-    """All that the casino wrote, from its start until `delay` after it opens a table."""
+def _play_until_killed(script, draws, delay):
+    """All that it wrote until `delay` after it has drawn the table `draws` times."""
     with (
         script.open() as typed,
         subprocess.Popen(
@@ -207,8 +207,10 @@ def _play_until_killed(script, delay):
         ) as child,
     ):
         shown = ""
-        while "Vegas table" not in shown and (line := child.stdout.readline()):
+        for line in child.stdout:
             shown += line
+            if "Vegas table" in shown and shown.count("- Round ") >= draws:
+                break
         time.sleep(delay)
         child.kill()
         shown += child.stdout.read()

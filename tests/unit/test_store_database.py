@@ -106,7 +106,13 @@ def test_a_failed_first_start_leaves_no_half_made_database(next_version):
     next_version("INSERT INTO nowhere VALUES (7)")
     with pytest.raises(StoreError), open_database():
         pass
-    assert not database_path().exists()
+    assert files() == {}
+
+
+def test_a_link_to_a_missing_database_is_not_a_fresh_start(tmp_path):
+    database_path().symlink_to(tmp_path / "unplugged" / "wallet")
+    assert_refused_untouched("cannot use")
+    assert database_path().is_symlink()
 
 
 @pytest.mark.parametrize("size", [0, 1, 50, 100, PAGE - 1, PAGE, 3 * PAGE, -PAGE, -1])
@@ -142,7 +148,9 @@ def test_a_large_database_is_checked_before_its_first_write(saved, monkeypatch):
         "UPDATE players SET balance = '5000'",
         "UPDATE players SET net = 'lots'",
         "UPDATE players SET net = '1/0'",
+        "UPDATE players SET name = 'Ghost'",
         "DELETE FROM open_rounds",
+        "UPDATE open_rounds SET player_id = 2",
         "DROP TABLE sessions",
         "UPDATE open_rounds SET bet = '50'",
         "UPDATE open_rounds SET moves = 'juggle'",
