@@ -1,7 +1,7 @@
-"""The Mandalay Bay: a casino lobby whose chips, and any unfinished round, are kept.
+"""The Mandalay Bay: a casino that keeps your chips and any unfinished round.
 
-It is play money, and is not connected with the real resort. The table rules below
-replace those of Quick hand for this visit, and are what Custom setup offers.
+It is play money, and is not connected with the real resort. The table rules
+below change Quick hand for this visit, and are what Custom setup offers.
 """
 
 import argparse
