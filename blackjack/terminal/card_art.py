@@ -47,8 +47,8 @@ class Look:
         in_line = max(1, (width + 1) // (cards[0].cell_len + 1)) if cards else 1
         return [Text(" ").join(cards[at : at + in_line]) for at in range(0, len(cards), in_line)]
 
-    def large(self, faces: Sequence[Face], width: int) -> list[Text]:
-        """A row of tall cards, tucked under each other if need be. Too many become small."""
+    def large(self, faces: Sequence[Face], width: int) -> list[Text] | None:
+        """A row of tall cards, tucked under each other if need be, unless there are too many."""
         if not faces:
             return [Text() for _ in self._large(None)]
         for showing in (_LARGE_WIDTH, _TUCKED_WIDTH):
@@ -58,7 +58,7 @@ class Look:
                     Text(" ").join([*(card[row][:showing] for card in under), top[row]])
                     for row in range(len(top))
                 ]
-        return self.small(faces, width)
+        return None
 
     def _suit(self, card: Card) -> str:
         return self.pick(_SYMBOLS[card.suit], card.suit)

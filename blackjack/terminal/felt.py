@@ -140,7 +140,7 @@ class _Columns:
     @staticmethod
     def fitting(rows: Sequence[_Row], width: int) -> "_Columns":
         name = min(_LONGEST_NAME, max(8, *(cell_len(row.name) for row in rows)))
-        chips = max(8, *(len(row.chips) + 1 for row in rows))
+        chips = max(7, *(len(row.chips) + 1 for row in rows))
         bet = max(4, *(len(row.bet) for row in rows))
         verdict = max(15, *(len(row.verdict) for row in rows))
         left = width - len(" >    ") - name - bet - _TOTAL_WIDTH - verdict
@@ -170,18 +170,18 @@ def _row_lines(
     row: _Row, columns: _Columns, look: Look, width: int, *, shaded: bool
 ) -> Iterator[Text]:
     label = columns.label(row, look.pick("▶", ">") if row.has_turn else " ")
+    tall = look.large(row.faces or (), columns.cards) if row.large else None
     if row.faces is None:
         fits = cell_len(label + row.words) <= width
         lines = [Text(row.words if fits else "", _FAINT)]
-    elif row.large:
-        lines = look.large(row.faces, columns.cards)
     else:
-        lines = look.small(row.faces, columns.cards, shaded=shaded) or [Text()]
-    middle = len(lines) // 2 if row.large else 0
-    for at, line in enumerate(lines):
-        if at != middle:
-            yield Text.assemble(" " * cell_len(label), line)
-            continue
-        total = f"  {row.total}" if look.color or not row.total else f" ({row.total})"
-        gap = " " * (columns.cards + _TOTAL_WIDTH - line.cell_len - len(total))
-        yield Text.assemble((label, row.style), line, (total, "bold"), gap, row.verdict)
+        lines = tall or look.small(row.faces, columns.cards, shaded=shaded) or [Text()]
+    # Small cards may run on to more lines: the name leads the first, the total ends the last.
+    first, last = (len(lines) // 2,) * 2 if tall else (0, len(lines) - 1)
+    for at, cards in enumerate(lines):
+        line = Text.assemble((label, row.style) if at == first else " " * cell_len(label), cards)
+        if at == last:
+            total = f"  {row.total}" if look.color or not row.total else f" ({row.total})"
+            line.append(total.ljust(columns.cards + _TOTAL_WIDTH - cards.cell_len), "bold")
+            line.append_text(row.verdict)
+        yield line

@@ -31,9 +31,11 @@ class Summary:
         """Count the round that has just been settled."""
         assert table.round is not None
         result = table.round.results[table.player_seat]
+        staked = table.view().boxes[table.player_seat].staked
         self.rounds += 1
-        self.outcomes.update(hand.outcome for hand in result.hands)
-        self.wagered += table.view().boxes[table.player_seat].staked
+        if staked:  # a round that a plan sits out has no hands of the player's
+            self.outcomes.update(hand.outcome for hand in result.hands)
+        self.wagered += staked
         self.net += result.net
 
     def lines(self, bankroll: Chips) -> list[str]:

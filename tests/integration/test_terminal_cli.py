@@ -135,6 +135,14 @@ def test_a_plan_sets_the_table_and_the_play(cli, plan_file):
     assert "Bankroll: 8,975" in done.out
 
 
+def test_a_round_that_a_plan_sits_out_has_no_hand_and_no_stake(cli, tmp_path):
+    playbook = Playbook(reference_chart(), Counter(), ramp=Ramp(sit_out_below=1))
+    write_plan(tmp_path / "shy.toml", Plan(Rules(), Limits(), Fraction(900), playbook))
+    done = cli(*AI, "--plan", tmp_path / "shy.toml", *SPLIT_AND_DOUBLE)
+    assert done.out == "900\n"
+    assert summary_of(done.err)["Number of hands played (including splits)"] == 0
+
+
 def test_flags_override_a_plan(cli, plan_file):
     flags = ("--decks=4", "--bankroll=100", "--min-bet=5", "--cards=K,K", "--dealer-cards=K,9")
     done = cli("--plan", plan_file, "--rounds=1", *flags)
