@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blackjack.engine.money import Chips
+from blackjack.simulation.result import Simulation
 from blackjack.strategy.count import MAX_COUNT
 from blackjack.strategy.ramp import Ramp
 
@@ -32,6 +33,14 @@ class Payoffs:
     mean: Floats
     square: Floats
     """The mean of the squared result."""
+
+    @staticmethod
+    def of(run: Simulation) -> "Payoffs":
+        counts = np.array([tally.count for tally in run.tallies])
+        rounds, wins, squares = np.array(
+            [(tally.rounds, tally.win, tally.squares) for tally in run.tallies], dtype=float
+        ).T
+        return Payoffs(counts, rounds, wins / rounds, squares / rounds)
 
     @property
     def share(self) -> Floats:

@@ -59,6 +59,15 @@ def write_plan(path: Path, plan: Plan) -> None:
     write_text(path, "\n".join(lines) + "\n")
 
 
+def ramp_in_chips(ramp: Ramp, limits: Limits) -> dict[int, int | float]:
+    """The bet from each count up. A ramp that no plan with these limits can hold is refused."""
+    bets = {count: chips_as_number(units * limits.minimum) for count, units in ramp.steps}
+    for count, bet in bets.items():
+        with naming(f"the ramp at count {count}"):
+            _units(bet, limits)
+    return bets
+
+
 def _plan(document: Mapping[str, Any]) -> Plan:
     optional = ("rounds_per_hour", "count", "ramp", "indices")
     fields(document, ("rules", "limits", "bankroll", "chart"), optional)
@@ -120,9 +129,7 @@ def _units(bet: object, limits: Limits) -> Fraction:
 
 
 def _ramp_lines(ramp: Ramp, limits: Limits) -> list[str]:
-    bets = {count: chips_as_number(units * limits.minimum) for count, units in ramp.steps}
-    for bet in bets.values():  # never write a plan that cannot be read
-        _units(bet, limits)
+    bets = ramp_in_chips(ramp, limits)
     floor = "never" if ramp.sit_out_below is None else ramp.sit_out_below
     return [
         *assignments({"sit_out_below": floor}),

@@ -1,0 +1,173 @@
+"""Make a counting plan: indices, the best bet ramp, the win rate and the risk."""
+
+import argparse
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+from blackjack.cli import counting_flags as flags
+from blackjack.cli.output import add_json_flag, console_for, print_json
+from blackjack.cli.parser import checked, chips, whole
+from blackjack.cli.plan_output import plan_as_json, plan_lines
+from blackjack.cli.simulation_flags import add_run_flags
+from blackjack.counting import planner
+from blackjack.counting.kept import DEFAULT_ROUNDS, Run
+from blackjack.counting.outlook import DEFAULT_HOURS, DEFAULT_RISK
+from blackjack.engine.errors import InputError, quoted
+from blackjack.engine.money import MAX_CHIPS, SMALLEST_CHIP, Limits
+from blackjack.engine.parsing import number_or_none, plain, ratio_or_none
+from blackjack.engine.rules import MAX_SEATS
+from blackjack.files.atomic import output_format
+from blackjack.files.indices_file import MAX_PLAYS
+from blackjack.files.plan_file import MAX_ROUNDS_PER_HOUR, write_plan
+from blackjack.reports.figure import FIGURE_FORMATS, save_figure
+from blackjack.simulation.limits import MAX_ROUNDS
+from blackjack.strategy.count import Counter
+from blackjack.strategy.plan import Plan
+from blackjack.strategy.ramp import MAX_UNITS, Ramp
+from blackjack.terminal.progress import OnProgress, progress_bar
+
+EXAMPLE = (
+    "blackjack plan --rules us --penetration 5/6 --bankroll 10000 --min-bet 10 \\\n"
+    "    --spread 12 --output trip.toml --sheet trip.pdf"
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--output", type=Path, metavar="PLAN.toml", help="save the plan")
+    parser.add_argument("--sheet", type=Path, metavar="FILE.pdf", help="a page to print, or .png")
+    add_json_flag(parser)
+    money = parser.add_argument_group("money and time")
+    for flag, convert, metavar, help_text in (
+        ("--bankroll", chips(), "N", "the chips that you can afford to lose (10,000)"),
+        ("--min-bet", chips(), "N", "the table minimum, which is the smallest bet (10)"),
+        ("--max-bet", chips(), "N", "the table maximum (minimum x spread)"),
+        ("--spread", checked(_spread), "N", "the largest bet over the smallest (12)"),
+        ("--chip", chips(), "N", "bet in multiples of this (a chip that fits the minimum)"),
+        ("--rounds-per-hour", whole(1, MAX_ROUNDS_PER_HOUR), "N", "the pace of the table (100)"),
+        ("--hours", checked(_number), "N", f"the length of the trip ({DEFAULT_HOURS})"),
+        ("--risk", checked(_number), "SHARE", "find the bankroll for this risk of ruin (5%%)"),
+    ):
+        names = [flag, "--stack"] if flag == "--bankroll" else [flag]
+        money.add_argument(*names, type=convert, metavar=metavar, help=help_text)
+    flags.add_counting_flags(parser)
+    run_group = parser.add_argument_group("the run")
+    run_group.add_argument(
+        "--top", type=whole(0, MAX_PLAYS), metavar="N", help="how many index plays to derive (18)"
+    )
+    run_group.add_argument(
+        "--rounds",
+        type=whole(planner.FEWEST_ROUNDS, MAX_ROUNDS),
+        default=DEFAULT_ROUNDS,
+        metavar="N",
+        help="how many to simulate (1e9)",
+    )
+    for flag, least, help_text in (("--bots", 0, "other players"), ("--seat", 1, "your seat")):
+        convert = whole(least, least + MAX_SEATS - 1)
+        run_group.add_argument(
+            flag, type=convert, default=least, metavar="N", help=f"{help_text} ({least})"
+        )
+    add_run_flags(run_group)
+
+
+def run(args: argparse.Namespace) -> int:
+    for path, formats in ((args.output, [".toml"]), (args.sheet, FIGURE_FORMATS)):
+        if path:
+            output_format(path, formats)
+    request = _request(args)
+    with _progress(color=not args.no_color) as on_progress:
+        outlook = planner.make_plan(request, on_progress=on_progress)
+    if args.output:
+        write_plan(args.output, outlook.plan)
+    if args.sheet:
+        from blackjack.reports.plan_sheet import plan_sheet
+
+        save_figure(plan_sheet(outlook), args.sheet)
+    if args.json:
+        print_json(plan_as_json(outlook))
+    else:
+        saved = [f"Saved {path}" for path in (args.output, args.sheet) if path]
+        console_for(args).print("\n".join([*plan_lines(outlook), *saved]))
+    return 0
+
+
+def _request(args: argparse.Namespace) -> planner.Request:
+    derives = args.top is not None
+    if derives and args.indices is not None:
+        raise InputError("--top counts derived indices; drop it or --indices")
+    if derives:
+        args.indices = "none"  # a plan's own are about to be replaced, so they need not fit
+    choices = flags.choices_from(args, counting=True)
+    plan = choices.plan
+    refits = any(flag is not None for flag in (args.spread, args.min_bet, args.max_bet, args.chip))
+    keeps_ramp = args.ramp is not None or bool(plan and plan.playbook.counter and not refits)
+    spread = args.spread or _spread_of(choices.ramp)
+    return planner.Request(
+        choices.rules,
+        bankroll=args.bankroll or (plan.bankroll if plan else planner.DEFAULT_BANKROLL),
+        limits=_limits(args, plan, spread),
+        spread=spread,
+        chip=args.chip,
+        sit_out_below=choices.ramp.sit_out_below if choices.ramp else None,
+        counter=choices.counter or Counter(),
+        chart=choices.chart(),
+        indices=None if derives else choices.indices,
+        top=args.top if derives else planner.DEFAULT_TOP,
+        ramp=choices.ramp if keeps_ramp else None,
+        rounds_per_hour=args.rounds_per_hour or (plan or Plan).rounds_per_hour,
+        hours=DEFAULT_HOURS if args.hours is None else args.hours,
+        risk=DEFAULT_RISK if args.risk is None else args.risk,
+        run=Run(args.rounds, args.seed, args.bots, args.seat, args.workers, args.scheduler),
+    )
+
+
+def _spread_of(ramp: Ramp | None) -> Fraction:
+    most = max((units for _, units in ramp.steps), default=0) if ramp else 0
+    return Fraction(most) if most > 1 else planner.DEFAULT_SPREAD
+
+
+def _limits(args: argparse.Namespace, plan: Plan | None, spread: Fraction) -> Limits:
+    """A maximum that is not given moves to fit the spread."""
+    base = plan.limits if plan else Limits(planner.DEFAULT_MINIMUM, planner.DEFAULT_MINIMUM)
+    if args.max_bet:
+        return base.fitted(args.min_bet, args.max_bet)
+    if plan and not (args.min_bet or args.spread or args.ramp):
+        return base
+    minimum = args.min_bet or base.minimum
+    largest = min(MAX_CHIPS, minimum * spread // SMALLEST_CHIP * SMALLEST_CHIP)
+    return Limits(minimum, max(largest, base.maximum) if plan else largest)
+
+
+def _spread(text: str) -> Fraction:
+    spread = number_or_none(re.sub(r"^1\s*(-|:|to)\s*", "", plain(text)))
+    if spread is None or not 1 <= spread <= MAX_UNITS:
+        raise InputError(
+            f"it must be from 1 to {MAX_UNITS:,}, as in 12 or 1-12, not {quoted(text)}"
+        )
+    return spread
+
+
+def _number(text: str) -> float:
+    number = ratio_or_none(text)
+    if number is None:
+        raise InputError(f"it must be a number, not {quoted(text)}")
+    return float(number)
+
+
+@contextmanager
+def _progress(*, color: bool) -> Iterator[planner.OnProgress]:
+    """A bar for each step in turn."""
+    with ExitStack() as stack:
+        bars: dict[planner.Step, OnProgress] = {}
+
+        def show(step: planner.Step, done: int, total: int) -> None:
+            if step not in bars:
+                stack.close()
+                bars.clear()
+                bars[step] = stack.enter_context(progress_bar(step.value, color=color))
+            if total:
+                bars[step](done, total)
+
+        yield show

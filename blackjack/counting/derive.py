@@ -1,0 +1,133 @@
+"""Finding the index plays for any rules and any count, and what each is worth."""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise, permutations
+
+import numpy as np
+
+from blackjack.counting.encounters import Floats
+from blackjack.counting.situations import Situation, Survey
+from blackjack.engine.actions import Action
+from blackjack.engine.rules import Rules
+from blackjack.strategy.chart import ROWS, Chart, row_of
+from blackjack.strategy.count import MAX_COUNT, Count, Counter
+from blackjack.strategy.indices import Basis, IndexPlay, Indices
+from blackjack.strategy.ramp import Ramp
+
+LEAST_GAIN = 5e-7
+"""In units a round. A play that is worth less is not listed."""
+
+_ROUNDING = 1e-13
+
+
+def derive_indices(
+    rules: Rules,
+    chart: Chart,
+    counter: Counter,
+    ramp: Ramp | None = None,
+    on_step: Callable[[int, int], None] = lambda done, total: None,
+) -> tuple[Indices, Ramp]:
+    """Every index play, the most valuable first, and the ramp at which the gains are priced.
+
+    That is `ramp` if one is given, and otherwise the best with a spread of 1 to 12.
+    """
+    survey = Survey(rules, chart, counter, ramp, on_step)
+    families = defaultdict(list)
+    for situation in survey.situations():
+        families[row_of(situation.hand, can_split=False), situation.upcard].append(situation)
+    basis = Basis.TRUE if counter.system.is_balanced else Basis.RUNNING
+    counts = survey.counts.tolist()
+    plays = [
+        play
+        for situations in families.values()
+        for play in _Family(rules, chart, counts, basis, situations).best_plays()
+    ]
+    plays.sort(key=lambda play: -(play.gain or 0))
+    insurance = None
+    if rules.insurance:
+        gains = _from_each_count_up(survey.insurance())
+        insurance = counts[gains.argmax()] if gains.max() >= LEAST_GAIN else None
+    return Indices(insurance, tuple(plays)), survey.ramp
+
+
+class _Family:
+    """One total against one upcard, with the pair that makes it. Only these indices interact.
+
+    What a set of indices does is asked of `Indices.play`, so it cannot be mistaken here.
+    """
+
+    def __init__(
+        self, rules: Rules, chart: Chart, counts: list[int], basis: Basis, hands: list[Situation]
+    ) -> None:
+        self._chart, self._counts, self._basis, self._situations = chart, counts, basis, hands
+        self._upcard = hands[0].upcard
+        self._surrender_first = rules.offers_surrender_first(self._upcard)
+
+    def best_plays(self) -> list[IndexPlay]:
+        """Take the play that adds most until none does: for a row, one to surrender and one not."""
+        chosen: list[IndexPlay] = []
+        options = [self._placed(option, chosen) for option in self._options()]
+        # Of plays that add the same, prefer the one that reads best on its own.
+        options.sort(key=lambda play: -(play.gain or 0))
+        while options:
+            most = max(play.gain or 0 for play in options)
+            if most < LEAST_GAIN:
+                break
+            best = next(play for play in options if (play.gain or 0) > most - _ROUNDING)
+            chosen.append(dataclasses.replace(best, gain=float(f"{most:.3g}")))
+            options = [
+                self._placed(play, chosen)
+                for play in options
+                if (play.hand, play.is_surrender) != (best.hand, best.is_surrender)
+            ]
+        return chosen
+
+    def _options(self) -> Iterator[IndexPlay]:
+        """Surrender or not; and the chart's play, surrender aside, or another."""
+        legal: dict[str, dict[Action, None]] = defaultdict(dict)
+        for situation in self._situations:
+            row = row_of(situation.hand, Action.SPLIT in situation.returns)
+            legal[row] |= dict.fromkeys(situation.returns)
+        for row, actions in legal.items():
+            usual = self._chart[row, self._upcard].action(actions.keys() - {Action.SURRENDER})
+            ordered = sorted(actions, key=lambda action: action is not usual)
+            for sides in permutations(ordered, 2):
+                if row in ROWS and (usual in sides or Action.SURRENDER in sides):
+                    yield IndexPlay(row, self._upcard, 0, *sides, self._basis)
+
+    def _placed(self, play: IndexPlay, others: Sequence[IndexPlay]) -> IndexPlay:
+        """The play at its best index, with what it then adds to the others."""
+        above, below = (
+            self._returns([*others, dataclasses.replace(play, index=index)])
+            for index in (self._counts[0], min(self._counts[-1] + 1, MAX_COUNT))
+        )
+        gains = _from_each_count_up(above - below) + (below - self._returns(others)).sum()
+        best = int(gains.argmax())
+        return dataclasses.replace(play, index=self._counts[best], gain=float(gains[best]))
+
+    def _returns(self, plays: Sequence[IndexPlay]) -> Floats:
+        """By count, with these indices."""
+        indices, lowest = Indices(None, tuple(plays)), self._counts[0]
+        total = np.zeros(len(self._counts))
+        changes = sorted({0, len(total), *(play.index - lowest for play in plays)})
+        for start, stop in pairwise(changes):
+            count = Count(Fraction(lowest + start), lowest + start, Fraction(1))
+            for situation in self._situations:
+                action = self._choice(indices, situation, count)
+                total[start:stop] += situation.returns[action][start:stop]
+        return total
+
+    def _choice(self, indices: Indices, situation: Situation, count: Count) -> Action:
+        legal = situation.returns.keys()
+        action = indices.play(self._chart, situation.hand, self._upcard, legal, count)
+        if self._surrender_first and action is not Action.SURRENDER:  # the table asks again
+            left = legal - {Action.SURRENDER}
+            return indices.play(self._chart, situation.hand, self._upcard, left, count)
+        return action
+
+
+def _from_each_count_up(by_count: Floats) -> Floats:
+    return np.cumsum(by_count[::-1])[::-1]

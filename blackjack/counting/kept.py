@@ -1,0 +1,137 @@
+"""The two slow steps of a plan, each done once and then kept."""
+
+import dataclasses
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from blackjack.engine.errors import BlackjackError, InputError
+from blackjack.engine.rules import Rules
+from blackjack.files.cache import read_cached, write_cached
+from blackjack.files.chart_file import chart_to_text
+from blackjack.files.indices_file import counter_as_dict, indices_as_dict, indices_from_table
+from blackjack.simulation.result import Simulation
+from blackjack.strategy.chart import Chart
+from blackjack.strategy.count import Counter
+from blackjack.strategy.indices import Indices
+from blackjack.strategy.playbook import Playbook
+from blackjack.strategy.ramp import Ramp
+
+if TYPE_CHECKING:
+    from blackjack.simulation.schedule import Stop
+
+OnProgress = Callable[[int, int], None]
+
+DEFAULT_ROUNDS = 10**9
+
+
+class StoppedError(BlackjackError):
+    """The caller's `stop` was set. Unfinished work is not kept."""
+
+    def __init__(self) -> None:
+        super().__init__("stopped before the end")
+
+
+class Ranking(NamedTuple):
+    indices: Indices
+    """The most valuable play first."""
+    ramp: Ramp
+    """The bets at which the gains are priced."""
+
+    def top(self, plays: int | None) -> Indices:
+        """So many plays, and insurance besides."""
+        return Indices(self.indices.insurance, self.indices.plays[:plays])
+
+
+@dataclass(frozen=True)
+class Run:
+    """How to simulate; each field is `simulate`'s argument of that name."""
+
+    rounds: int = DEFAULT_ROUNDS
+    seed: int | None = None
+    bots: int = 0
+    seat: int = 1
+    workers: int | None = None
+    scheduler: str | None = None
+
+
+def known_ranking(
+    rules: Rules, chart: Chart, counter: Counter, ramp: Ramp | None = None
+) -> Ranking | None:
+    if stored := read_cached("indices", _ranking_key(rules, chart, counter, ramp)):
+        with suppress(ValueError, KeyError):
+            table = json.loads(stored)
+            return Ranking(indices_from_table(table, counter), ramp or Ramp.parse(table["ramp"]))
+    return None
+
+
+def rank_indices(
+    rules: Rules,
+    chart: Chart,
+    counter: Counter,
+    ramp: Ramp | None = None,
+    *,
+    on_progress: OnProgress | None = None,
+    stop: "Stop | None" = None,
+) -> Ranking:
+    """Every index play, priced at `ramp`, or else at the best ramp with a spread of 1 to 12."""
+    if ranking := known_ranking(rules, chart, counter, ramp):
+        return ranking
+    from blackjack.counting.derive import derive_indices
+
+    def on_step(done: int, total: int) -> None:
+        if stop and stop.is_set():
+            raise StoppedError
+        if on_progress:
+            on_progress(done, total)
+
+    ranking = Ranking(*derive_indices(rules, chart, counter, ramp, on_step))
+    stored = json.dumps({**indices_as_dict(ranking.indices), "ramp": str(ranking.ramp)})
+    write_cached("indices", _ranking_key(rules, chart, counter, ramp), stored.encode())
+    return ranking
+
+
+def known_run(rules: Rules, playbook: Playbook, run: Run) -> Simulation | None:
+    """An earlier run, whatever its ramp. With no seed, it is the last one made without one."""
+    with suppress(InputError):
+        if stored := read_cached("runs", _run_key(rules, playbook, run)):
+            return Simulation.from_json(stored)
+    return None
+
+
+def simulate_and_keep(
+    rules: Rules,
+    playbook: Playbook,
+    run: Run,
+    *,
+    on_progress: OnProgress | None = None,
+    stop: "Stop | None" = None,
+) -> Simulation:
+    from blackjack.simulation.run import simulate
+
+    settings = dataclasses.asdict(run)
+    result = simulate(rules, playbook=playbook, on_progress=on_progress, stop=stop, **settings)
+    if result.interrupted:
+        raise StoppedError if stop and stop.is_set() else KeyboardInterrupt
+    # A cluster's run serves without the cluster too, but a newly named cluster is always tried.
+    for kept_for in {run, dataclasses.replace(run, scheduler=None)}:
+        write_cached("runs", _run_key(rules, playbook, kept_for), result.to_json().encode())
+    return result
+
+
+def _ranking_key(rules: Rules, chart: Chart, counter: Counter, ramp: Ramp | None) -> object:
+    bets = ramp and [str(ramp), ramp.sit_out_below]
+    return [rules.settings(), chart_to_text(chart), counter_as_dict(counter), bets]
+
+
+def _run_key(rules: Rules, playbook: Playbook, run: Run) -> object:
+    plays = indices_as_dict(playbook.indices)
+    for play in plays["plays"]:
+        del play["gain"]
+    return [
+        _ranking_key(rules, playbook.chart, playbook.counter or Counter(), None),
+        plays,
+        dataclasses.astuple(dataclasses.replace(run, workers=None)),
+    ]

@@ -1,0 +1,167 @@
+"""What a plan can be expected to bring, with error bars."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from blackjack.counting import bankroll as maths
+from blackjack.engine.actions import Named
+from blackjack.engine.money import Chips
+from blackjack.simulation.result import Simulation
+from blackjack.simulation.tallies import mean_and_sd, share_error
+from blackjack.strategy.plan import Plan
+
+DEFAULT_HOURS = 100
+DEFAULT_RISK = 0.05
+
+_NUDGE = 1e-4
+"""Of a standard error: the step that measures how a figure moves with the win or the deviation."""
+
+
+class Estimate(NamedTuple):
+    value: float
+    error: float
+    """One standard error."""
+
+
+class Verdict(Named):
+    BEATABLE = "beatable"
+    UNCLEAR = "unclear"
+    UNBEATABLE = "unbeatable"
+
+
+class Band(NamedTuple):
+    """The counts that share a bet. An end that is `None` is open."""
+
+    lowest: int | None
+    highest: int | None
+    bet: Chips
+    share: float
+    """Of the rounds."""
+    edge: Estimate | None
+    """Per chip bet; `None` if these counts never came."""
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """Amounts are in chips. Figures that need an edge are `None` without one."""
+
+    plan: Plan
+    run: Simulation
+    """Priced at the plan's ramp."""
+    verdict: Verdict
+    optimism: float = 0.0
+    """The units a round that the run overstates the win by, if the ramp was fitted to it."""
+    is_fitted: bool = False
+    was_kept: bool = False
+    """Whether the run was made earlier."""
+    hours: float = DEFAULT_HOURS
+    """The length of the trip."""
+    risk: float = DEFAULT_RISK
+    """The lifetime risk of ruin that `bankroll_needed` is for."""
+
+    @property
+    def win(self) -> Estimate:
+        """Of a round."""
+        unit = float(self.plan.limits.minimum)
+        return Estimate((self.run.ev - self.optimism) * unit, self.run.ev_se * unit)
+
+    @cached_property
+    def sd(self) -> Estimate:
+        """Of a round."""
+        unit = float(self.plan.limits.minimum)
+        return Estimate(self.run.sd * unit, _sd_error(self.run) * unit)
+
+    @property
+    def win_per_hour(self) -> Estimate:
+        return self._figure(lambda win, sd: win * self.plan.rounds_per_hour)
+
+    @property
+    def sd_per_hour(self) -> Estimate:
+        return self._figure(lambda win, sd: sd * math.sqrt(self.plan.rounds_per_hour))
+
+    @property
+    def score(self) -> Estimate | None:
+        return self._with_edge(maths.score)
+
+    @property
+    def n0(self) -> Estimate | None:
+        return self._with_edge(maths.n0)
+
+    @property
+    def risk_of_ruin(self) -> Estimate:
+        return self._figure(lambda win, sd: maths.lifetime_ruin(win, sd, self._bankroll))
+
+    @property
+    def trip_risk_of_ruin(self) -> Estimate:
+        rounds = self.hours * self.plan.rounds_per_hour
+        return self._figure(lambda win, sd: maths.trip_ruin(win, sd, self._bankroll, rounds))
+
+    @property
+    def bankroll_needed(self) -> Estimate | None:
+        return self._with_edge(lambda win, sd: maths.bankroll_for(win, sd, self.risk))
+
+    @property
+    def average_bet(self) -> float:
+        """Over every round dealt, those sat out too."""
+        return self.run.average_bet * float(self.plan.limits.minimum)
+
+    def bankroll_after(self, hours: list[float], share: float) -> list[float]:
+        """At each time, the amount that this share of players is at or below."""
+        win, sd, pace = self.win.value, self.sd.value, self.plan.rounds_per_hour
+        return [maths.bankroll_quantile(win, sd, self._bankroll, pace * h, share) for h in hours]
+
+    @property
+    def bands(self) -> list[Band]:
+        """The whole ramp, by rising count."""
+        ramp = self.plan.playbook.ramp
+        marks = {count for count, _ in ramp.steps} | {ramp.sit_out_below or 0}
+        starts = sorted(count for count in marks if ramp.units(count) != ramp.units(count - 1))
+        lows: list[int | None] = [None, *starts]
+        highs: list[int | None] = [*(start - 1 for start in starts), None]
+        return [self._band(low, high) for low, high in zip(lows, highs, strict=True)]
+
+    @property
+    def _bankroll(self) -> float:
+        return float(self.plan.bankroll)
+
+    def _band(self, lowest: int | None, highest: int | None) -> Band:
+        low = -math.inf if lowest is None else lowest
+        high = math.inf if highest is None else highest
+        tallies = [tally for tally in self.run.tallies if low <= tally.count <= high]
+        rounds = sum(tally.rounds for tally in tallies)
+        win, squares = (sum((getattr(t, n) for t in tallies), Chips(0)) for n in ("win", "squares"))
+        mean, sd = mean_and_sd(rounds, win, squares)
+        edge = Estimate(mean, sd / math.sqrt(rounds)) if rounds > 1 else None
+        units = self.plan.playbook.ramp.units((highest or 0) if lowest is None else lowest)
+        return Band(
+            lowest, highest, units * self.plan.limits.minimum, rounds / self.run.rounds, edge
+        )
+
+    def _with_edge(self, figure: Callable[[float, float], float | None]) -> Estimate | None:
+        if figure(self.win.value, self.sd.value) is None:
+            return None
+        return self._figure(lambda win, sd: figure(win, sd) or 0.0)
+
+    def _figure(self, figure: Callable[[float, float], float]) -> Estimate:
+        """A function of a round's win and deviation, with their errors carried through."""
+        win, sd = self.win, self.sd
+        value = figure(win.value, sd.value)
+        by_win = figure(win.value + _NUDGE * win.error, sd.value) - value
+        by_sd = figure(win.value, sd.value + _NUDGE * sd.error) - value
+        return Estimate(value, math.hypot(by_win, by_sd) / _NUDGE)
+
+
+def _sd_error(run: Simulation) -> float:
+    """From how often each count came, which is judged by whole shoes, and from what it paid."""
+    if not run.sd:
+        return 0.0
+    wholes = [sum(group) for group in zip(*(tally.groups for tally in run.tallies), strict=True)]
+    squares, scatter = [0.0] * len(wholes), 0.0
+    for tally in run.tallies:
+        bet, usual = float(run.ramp.units(tally.count)), float(tally.squares / tally.rounds)
+        squares = [sum_ + bet**2 * usual * n for sum_, n in zip(squares, tally.groups, strict=True)]
+        scatter += bet**4 * sum((float(net) ** 2 - usual) ** 2 * n for net, n in tally.nets.items())
+    return math.hypot(share_error(squares, wholes), math.sqrt(scatter) / run.rounds) / (2 * run.sd)

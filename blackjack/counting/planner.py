@@ -1,0 +1,180 @@
+"""From a table and a bankroll to a plan: derive indices, simulate once, then fit the bets."""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING
+
+from blackjack.analysis.charts import chart_for
+from blackjack.counting import kept
+from blackjack.counting.kept import Run
+from blackjack.counting.outlook import DEFAULT_HOURS, DEFAULT_RISK, Outlook, Verdict
+from blackjack.engine.actions import Named
+from blackjack.engine.errors import InputError
+from blackjack.engine.money import SMALLEST_CHIP, Chips, Limits, format_chips
+from blackjack.engine.parsing import parse_whole
+from blackjack.engine.rules import MAX_SEATS, Rules
+from blackjack.files.plan_file import MAX_ROUNDS_PER_HOUR, ramp_in_chips
+from blackjack.simulation.limits import MAX_ROUNDS
+from blackjack.simulation.result import Simulation
+from blackjack.strategy.chart import Chart
+from blackjack.strategy.count import Counter
+from blackjack.strategy.indices import Indices
+from blackjack.strategy.plan import Plan
+from blackjack.strategy.playbook import Playbook
+from blackjack.strategy.ramp import MAX_UNITS, Ramp
+
+if TYPE_CHECKING:
+    from blackjack.simulation.schedule import Stop
+
+DEFAULT_BANKROLL = Chips(10_000)
+DEFAULT_MINIMUM = Chips(10)
+DEFAULT_SPREAD = Fraction(12)
+DEFAULT_TOP = 18
+FEWEST_ROUNDS = 1000
+MAX_HOURS = 100_000
+
+_CHIPS = (SMALLEST_CHIP, Chips(1, 4), Chips(1, 2), *map(Chips, (1, 5, 25, 100, 500, 1000, 5000)))
+_SURE = 3
+"""The standard errors that a verdict needs."""
+
+
+class Step(Named):
+    INDICES = "Deriving indices"
+    COMPILING = "Getting the simulator ready"
+    SIMULATING = "Simulating"
+
+
+OnProgress = Callable[[Step, int, int], None]
+"""Called with the step, its work done so far and its work in all."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to plan for. Whatever is `None` is worked out."""
+
+    rules: Rules
+    bankroll: Chips = DEFAULT_BANKROLL
+    limits: Limits = Limits(DEFAULT_MINIMUM, DEFAULT_MINIMUM * DEFAULT_SPREAD)  # noqa: RUF009
+    spread: Fraction = DEFAULT_SPREAD
+    """The largest bet over the smallest, if the limits allow it."""
+    chip: Chips | None = None
+    """Bets above the minimum are multiples of it."""
+    sit_out_below: int | None = None
+    counter: Counter = Counter()  # noqa: RUF009
+    chart: Chart | None = None
+    indices: Indices | None = None
+    top: int = DEFAULT_TOP
+    """How many plays to take, if the indices are derived."""
+    ramp: Ramp | None = None
+    """Steps to price as they are, instead of the best."""
+    rounds_per_hour: int = Plan.rounds_per_hour
+    hours: float = DEFAULT_HOURS
+    risk: float = DEFAULT_RISK
+    run: Run = Run()  # noqa: RUF009
+
+    def __post_init__(self) -> None:
+        self.rules.real_decks("counting")
+        self.limits.parse_bet(self.limits.minimum, self.bankroll)
+        parse_whole(self.run.rounds, "a plan's rounds", FEWEST_ROUNDS, MAX_ROUNDS)
+        bots = parse_whole(self.run.bots, "bots", 0, MAX_SEATS - 1)
+        parse_whole(self.run.seat, f"with {bots} bots, the seat", 1, bots + 1)
+        parse_whole(self.rounds_per_hour, "the rounds per hour", 1, MAX_ROUNDS_PER_HOUR)
+        if not 1 <= self.spread <= MAX_UNITS:
+            raise InputError(f"the spread must be from 1 to {MAX_UNITS:,}")
+        if not 0 < self.hours <= MAX_HOURS:
+            raise InputError(f"the trip's hours must be above 0 and at most {MAX_HOURS:,}")
+        if not 0 < self.risk < 1:
+            raise InputError("the risk must be above 0 and below 1; write it as 5% or 0.05")
+        if self.chip is not None and not 0 < self.chip <= self.largest_bet:
+            largest = format_chips(self.largest_bet)
+            raise InputError(f"the chip must be above 0 and at most the largest bet, {largest}")
+        if self.ramp:
+            ramp_in_chips(self.ramp, self.limits)
+
+    @property
+    def largest_bet(self) -> Chips:
+        return min(self.limits.maximum, self.limits.minimum * self.spread)
+
+
+def make_plan(
+    request: Request,
+    *,
+    on_progress: OnProgress = lambda step, done, total: None,
+    stop: "Stop | None" = None,
+) -> Outlook:
+    """The plan is the result's `plan`. Setting `stop` raises `kept.StoppedError`.
+
+    Requests that differ only in money, bets or pace share one simulation.
+    """
+    rules, chart = request.rules, request.chart or chart_for(request.rules)
+    playbook = Playbook(chart, request.counter, _indices(request, chart, on_progress, stop))
+    known = run = kept.known_run(rules, playbook, request.run)
+    if run is None:
+        on_progress(Step.COMPILING, 0, 0)
+        simulating = partial(on_progress, Step.SIMULATING)
+        run = kept.simulate_and_keep(
+            rules, playbook, request.run, on_progress=simulating, stop=stop
+        )
+    ramp, optimism, verdict = _price(request, run) if request.ramp else _fit(request, run)
+    playbook = dataclasses.replace(playbook, ramp=ramp)
+    return Outlook(
+        Plan(rules, request.limits, request.bankroll, playbook, request.rounds_per_hour),
+        run.with_ramp(ramp),
+        verdict,
+        optimism,
+        is_fitted=request.ramp is None,
+        was_kept=known is not None,
+        hours=request.hours,
+        risk=request.risk,
+    )
+
+
+def usual_chip(minimum: Chips) -> Chips:
+    """The largest casino chip that the minimum bet can be made of."""
+    return max((chip for chip in _CHIPS if minimum % chip == 0), default=minimum)
+
+
+def _indices(
+    request: Request, chart: Chart, on_progress: OnProgress, stop: "Stop | None"
+) -> Indices:
+    if request.indices is not None:
+        return request.indices
+    game = (request.rules, chart, request.counter)
+    if request.run.scheduler and not kept.known_ranking(*game):
+        # One round shows a cluster that cannot be used before the wait for indices, not after.
+        on_progress(Step.COMPILING, 0, 0)
+        trial = dataclasses.replace(request.run, rounds=1)
+        kept.simulate_and_keep(request.rules, Playbook(chart, request.counter), trial, stop=stop)
+    deriving = partial(on_progress, Step.INDICES)
+    return kept.rank_indices(*game, on_progress=deriving, stop=stop).top(request.top)
+
+
+def _price(request: Request, run: Simulation) -> tuple[Ramp, float, Verdict]:
+    ramp = Ramp(request.ramp.steps if request.ramp else (), request.sit_out_below)
+    priced = run.with_ramp(ramp)
+    margin = _SURE * priced.ev_se
+    return ramp, 0.0, _verdict(priced.ev - margin, priced.ev + margin)
+
+
+def _fit(request: Request, run: Simulation) -> tuple[Ramp, float, Verdict]:
+    from blackjack.counting import betting  # it loads NumPy, which --help must not
+
+    minimum = request.limits.minimum
+    chip = request.chip or usual_chip(minimum)
+    stakes = betting.Stakes(minimum, request.largest_bet, chip, request.sit_out_below)
+    payoffs = betting.Payoffs.of(run)
+    ramp, optimism = betting.best_ramp(payoffs, stakes), betting.optimism(payoffs, stakes)
+    priced = run.with_ramp(ramp)
+    most, its_sd = payoffs.win_and_sd(betting.boldest_bets(payoffs, stakes))
+    at_least = priced.ev - optimism - _SURE * priced.ev_se
+    return ramp, optimism, _verdict(at_least, most + _SURE * its_sd / math.sqrt(run.rounds))
+
+
+def _verdict(wins_at_least: float, wins_at_most: float) -> Verdict:
+    if wins_at_least > 0:
+        return Verdict.BEATABLE
+    return Verdict.UNBEATABLE if wins_at_most <= 0 else Verdict.UNCLEAR
