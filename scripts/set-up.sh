@@ -1,4 +1,5 @@
 # Sourced by ./run and ./test. `set_up NAME EXTRAS` makes .venv, unless it is up to date.
+# What the tests need includes what playing needs, so either set-up makes ./run ready.
 
 recipe() {
     echo "$root"
@@ -15,5 +16,5 @@ set_up() {
         exit 1
     fi
     python3 "$root/scripts/make_venv.py" "$2" </dev/null >&2
-    recipe >"$stamp"
+    recipe | tee "$root/.venv/ready-run" >"$stamp"
 }

@@ -1,5 +1,6 @@
 """`blackjack [COMMAND] [options]`. With no command, it plays."""
 
+import argparse
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -18,16 +19,20 @@ PROGRAM = "blackjack"
 
 
 def main(argv: Sequence[str] | None = None, *, prefer_window: bool = True) -> int:
-    words = attach_negative_values(sys.argv[1:] if argv is None else argv)
-    return run_guarded(PROGRAM, lambda: _run(words, prefer_window))
+    def work() -> int:
+        args = parse(sys.argv[1:] if argv is None else argv, prefer_window=prefer_window)
+        return int(args.run(args))
+
+    return run_guarded(PROGRAM, work)
 
 
 def command_names() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
 
-def _run(words: list[str], prefer_window: bool) -> int:
-    name, words = _take_command(words)
+def parse(argv: Sequence[str], *, prefer_window: bool = True) -> argparse.Namespace:
+    """The flags' values, and as `run` the command that takes them."""
+    name, words = _take_command(attach_negative_values(argv))
     module = _module(name)
     epilog = f"example:\n  {module.EXAMPLE}"
     if name is None and {"-h", "--help"} & set(words):
@@ -37,8 +42,8 @@ def _run(words: list[str], prefer_window: bool) -> int:
     module.add_arguments(parser)
     add_rule_flags(parser)
     add_display_flags(parser)
-    parser.set_defaults(prefer_window=prefer_window)
-    return int(module.run(parser.parse_intermixed_args(words)))
+    parser.set_defaults(prefer_window=prefer_window, run=module.run)
+    return parser.parse_intermixed_args(words)
 
 
 def _take_command(words: list[str]) -> tuple[str | None, list[str]]:

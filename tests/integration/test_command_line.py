@@ -11,6 +11,7 @@ import blackjack
 from blackjack.cli.exits import run_guarded
 from blackjack.cli.main import command_names
 
+ROOT = Path(__file__).parents[2]
 COMMANDS = [[], *([name] for name in command_names())]
 
 
@@ -143,3 +144,10 @@ def test_a_cached_kernel_follows_a_change_in_a_neighbouring_file(tmp_path):
     for odds in (3, 12):
         (tmp_path / "odds.py").write_text(f"ODDS = {odds}\n")
         assert python("from pay import pay; print(pay(1))", cwd=tmp_path).stdout == f"{odds}\n"
+
+
+@pytest.mark.skipif(Path(sys.prefix) != ROOT / ".venv", reason="./run would make a .venv")
+def test_the_run_script_starts_both_programs_from_any_folder(tmp_path):
+    for args, word in ((["rules"], "helsinki"), (["casino", "--stats", "--json"], "balance")):
+        done = subprocess.run([ROOT / "run", *args], cwd=tmp_path, capture_output=True, text=True)
+        assert word in done.stdout
