@@ -37,7 +37,7 @@ def cached_chart(rules: Rules) -> Chart | None:
 def _derive(rules: Rules) -> Chart:
     from blackjack.analysis.solution import analyze
 
-    chart = _charts[rules] = analyze(rules).chart
+    chart = _charts[rules] = analyze(rules, compiled=False).chart
     write_cached(_KIND, rules.settings(), chart_to_text(chart).encode())
     return chart
 

@@ -6,11 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blackjack.analysis.draws import MOST_CARDS, Floats, Ints, share_by_size, ways_by_value
+from blackjack.analysis.draws import (
+    MOST_CARDS,
+    Floats,
+    Ints,
+    aligned,
+    share_by_size,
+    ways_by_value,
+    whole_lines,
+)
 from blackjack.analysis.shoes import ShoeLike, Stock
 from blackjack.engine.cards import ACE, TEN, VALUES, best_total
 from blackjack.engine.rules import Rules
 
+MOST_DEALER_CARDS = 13
+"""Seven aces, a five and five more aces."""
 STANDING_TOTALS = range(17, 22)
 OUTCOMES = (*map(str, STANDING_TOTALS), "blackjack", "bust")
 
@@ -26,7 +36,7 @@ class Endings(NamedTuple):
     counts: Ints
     """`[value - 1, set]`"""
     orders: Floats
-    """`[set, upcard]`: in how many orders the dealer can come to hold the set."""
+    """`[upcard, set]`: in how many orders the dealer can come to hold the set."""
     lookup: Ints
     """`[value - 1, j, set]`: the place in `ways_by_value` once a player holds j of the value."""
 
@@ -34,15 +44,20 @@ class Endings(NamedTuple):
     def of(sets: Sets, upcards: tuple[int, ...]) -> "Endings":
         counts = np.array([np.bincount(cards, minlength=TEN + 1)[1:] for cards in sets])
         orders = np.array(list(sets.values()))[:, np.array(upcards) - 1]
-        used = orders.any(axis=1)
-        counts = np.ascontiguousarray(counts[used].T)
+        used = np.flatnonzero(orders.any(axis=1))
+        used = used[np.argsort(~counts[used, 5:].any(axis=1), kind="stable")]  # high cards first
+        # Repeats that count for nothing fill each row out to a whole number of cache lines.
+        filled = np.resize(used, whole_lines(len(used)))
+        weights = aligned(len(upcards), len(filled))
+        weights[:] = orders[filled].T * (np.arange(len(filled)) < len(used))
+        counts = np.ascontiguousarray(counts[filled].T)
         places = MOST_CARDS * np.arange(TEN)[:, None] + np.arange(22)
-        return Endings(counts, orders[used].copy(), places[:, :, None] + counts[:, None, :])
+        return Endings(counts, weights, places[:, :, None] + counts[:, None, :])
 
     def chances(self, stock: Stock) -> Floats:
         """For each upcard, the chance that it shows and the dealer ends on one of the sets."""
         ways = ways_by_value(stock).take(self.lookup[:, 0]).prod(axis=0)
-        return np.asarray((ways * share_by_size(stock)[self.counts.sum(axis=0)]) @ self.orders)
+        return np.asarray(self.orders @ (ways * share_by_size(stock)[self.counts.sum(axis=0)]))
 
 
 class Dealer(NamedTuple):

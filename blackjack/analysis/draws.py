@@ -1,5 +1,7 @@
 """The chance of drawing given cards in a given order, as a product of falling factorials."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,9 +14,23 @@ Flags = NDArray[np.bool_]
 MOST_CARDS = 36
 """More than one hand (21 aces) and the dealer (13 cards) can hold between them."""
 
+_LINE = 8  # numbers in a cache line
+
 # A fractional count never reaches zero. Following it a little below keeps each draw's chances
 # adding up to one; following it further would only add noise.
 _DEEPEST_OVERDRAW = -3
+
+
+def aligned(*shape: int) -> Floats:
+    """An unfilled array that starts on a cache line, which halves the time of a vector loop."""
+    room = np.empty(math.prod(shape) + _LINE)
+    start = -room.ctypes.data // room.itemsize % _LINE
+    return room[start : start + len(room) - _LINE].reshape(shape)
+
+
+def whole_lines(length: int) -> int:
+    """The length, rounded up to fill its last cache line."""
+    return -(-length // _LINE) * _LINE
 
 
 def falling(stock: Stock, counts: Floats, length: int) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from blackjack.analysis.shoes import ShoeLike, Stock
@@ -9,6 +10,9 @@ from blackjack.analysis.solution import analyze
 from blackjack.engine.cards import VALUES
 from blackjack.engine.errors import InputError
 from blackjack.engine.rules import Doubling, Rules, Surrender
+
+# The analyses here are too few to repay loading Numba.
+_solve = partial(analyze, compiled=False)
 
 _DOUBLING = {
     Doubling.ANY: "Double on any two cards",
@@ -62,9 +66,9 @@ def effects_of_removal(rules: Rules, shoe: ShoeLike = None) -> dict[int, float]:
     stock = Stock.of(rules, shoe)
     if not stock.finite:
         rules.real_decks("removing a card")
-    ev = analyze(rules, stock).ev
+    ev = _solve(rules, stock).ev
     values = [value for value in VALUES if stock.holds([value])]
-    return {value: analyze(rules, stock.without([value])).ev - ev for value in values}
+    return {value: _solve(rules, stock.without([value])).ev - ev for value in values}
 
 
 def rule_effects(rules: Rules, shoe: ShoeLike = None) -> list[RuleEffect]:
@@ -73,13 +77,13 @@ def rule_effects(rules: Rules, shoe: ShoeLike = None) -> list[RuleEffect]:
     A given shoe stays as it is. Changes that make no difference are left out, and so are those
     under which the shoe could run out.
     """
-    ev = analyze(rules, shoe).chart_ev()
+    ev = _solve(rules, shoe).chart_ev()
     effects = []
     for name, text, changed in _single_changes(rules):
         if name == "decks" and shoe is not None:
             continue
         with suppress(InputError):
-            if abs(change := analyze(changed, shoe).chart_ev() - ev) > 1e-12:
+            if abs(change := _solve(changed, shoe).chart_ev() - ev) > 1e-12:
                 effects.append(RuleEffect(name, changed.settings()[name], text, change))
     return sorted(effects, key=lambda effect: -effect.change)
 

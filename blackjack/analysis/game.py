@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from blackjack.analysis.dealer import dealer_for
+from blackjack.analysis.dealer import Dealer, dealer_for
 from blackjack.analysis.draws import Flags, Floats, Ints
 from blackjack.analysis.shoes import Stock
 from blackjack.analysis.showdown import Showdown
@@ -50,20 +50,24 @@ class Play(NamedTuple):
 
 
 class Game:
-    def __init__(self, rules: Rules, stock: Stock, tree: Tree, upcards: tuple[int, ...]) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        stock: Stock,
+        tree: Tree,
+        upcards: tuple[int, ...],
+        compiled: bool = False,
+    ) -> None:
         self.rules, self.stock, self.tree, self.upcards = rules, stock, tree, upcards
-        showdown, dealer = Showdown(rules, stock, tree), dealer_for(rules.h17, upcards)
-        self.chance = showdown.chances(dealer.upcard, tree.size)
-        self.clear = self.chance - showdown.chances(dealer.natural, tree.size)
-        """The part of `chance` in which the dealer has no natural."""
+        showdown, dealer = Showdown(rules, stock, tree, compiled), dealer_for(rules.h17, upcards)
+        self.chance, self.clear = np.empty((2, tree.size, len(upcards)))
+        """`clear` is the part of `chance` in which the dealer has no natural."""
+        showdown.fill(dealer.upcard, self.chance)
+        showdown.fill(dealer.natural, self.clear)
+        np.subtract(self.chance, self.clear, out=self.clear)
         self.at_risk = self.clear if rules.peek or rules.obo else self.chance
         """The part in which a further bet is in play."""
-        self.stand = np.vstack([2 * self.clear, np.zeros(len(upcards))])
-        for total, endings in dealer.totals.items():
-            beaten, not_ahead = tree.first_of(total), tree.first_of(total + 1)
-            chances = showdown.chances(endings, not_ahead)
-            self.stand[:not_ahead] -= chances
-            self.stand[:beaten] -= chances[:beaten]
+        self.stand = self._stand_returns(showdown, dealer)
         self.legal = _legal(rules, tree, upcards)
         """`[action, two, upcard]`"""
         self.deals = np.array([len(set(cards)) for cards in tree.two_cards]) * (tree.two_pairs == 0)
@@ -145,6 +149,19 @@ class Game:
         twenty_ones = slice(tree.first_of(21), None)
         returns[HIT, twenty_ones] = value[tree.children[:, twenty_ones]].sum(axis=0)
         return returns
+
+    def _stand_returns(self, showdown: Showdown, dealer: Dealer) -> Floats:
+        """A win, less what the dealer's totals take back. The last row, a bust's, stays 0."""
+        stand = np.zeros((self.tree.size + 1, len(self.upcards)))
+        np.multiply(self.clear, 2, out=stand[:-1])
+        # One large block, once freed, has the allocator keep its pages for the next analysis.
+        by_total = np.empty((len(dealer.totals), *stand.shape))
+        for chances, (total, endings) in zip(by_total, dealer.totals.items(), strict=True):
+            beaten, not_ahead = self.tree.first_of(total), self.tree.first_of(total + 1)
+            showdown.fill(endings, chances[:not_ahead])
+            stand[:not_ahead] -= chances[:not_ahead]
+            stand[:beaten] -= chances[:beaten]
+        return stand
 
     def _double(self, states: Ints | slice) -> Floats:
         one_card = self.stand.take(self.tree.children[:, states], axis=0).sum(axis=0)

@@ -5,76 +5,106 @@ many of the value, times a share that depends on how many cards there are. For a
 share also takes in the other hands' pair cards, so a whole run of resplits costs one pass.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from blackjack.analysis.dealer import Endings
-from blackjack.analysis.draws import MOST_CARDS, Floats, falling, share_by_size, ways_by_value
+from blackjack.analysis.dealer import MOST_DEALER_CARDS, Endings
+from blackjack.analysis.draws import (
+    MOST_CARDS,
+    Floats,
+    Ints,
+    aligned,
+    falling,
+    share_by_size,
+    ways_by_value,
+    whole_lines,
+)
 from blackjack.analysis.shoes import Stock
 from blackjack.analysis.splits import split_weights
 from blackjack.analysis.tree import Layer, Tree
-from blackjack.engine.rules import Rules
+from blackjack.engine.rules import MAX_HANDS, Rules
+
+Tables = tuple[Floats, ...]
 
 # Products worked on at a time. They stay in the processor's cache, and a matrix product of this
 # size is too small for BLAS to start threads for.
 _BLOCK = 26_000
+_MOST_PAIR_CARDS = 2 * MAX_HANDS
+_WINDOW = MOST_DEALER_CARDS + 1
 
 
 class Showdown:
-    def __init__(self, rules: Rules, stock: Stock, tree: Tree) -> None:
-        self._tree = tree
+    def __init__(self, rules: Rules, stock: Stock, tree: Tree, compiled: bool) -> None:
+        """`compiled` needs all ten upcards."""
+        self._tree, self._compiled = tree, compiled
         self._ways = ways_by_value(stock)
-        self._shares = np.array([_shares(rules, stock, layer) for layer in tree.layers])
+        windows = sliding_window_view(_shares(rules, stock, tree.layers), _WINDOW, axis=1)
+        windows = sliding_window_view(windows, _WINDOW, axis=2)
+        self._windows = windows[tuple(tree.shapes)].reshape(-1, _WINDOW * _WINDOW)
+        """The shares by `[shape, the dealer's pair cards and cards]`."""
 
-    def chances(self, endings: Endings, states: int) -> Floats:
-        """`[state, upcard]` for the first `states`: one order of its cards, and such an ending."""
+    def fill(self, endings: Endings, chances: Floats) -> None:
+        """`[state, upcard]`, for the first states: one order of its cards, and such an ending."""
+        if endings.orders.size and chances.size:
+            fill = self._fill_compiled if self._compiled else self._fill_in_blocks
+            fill(self._tables(endings), self._places(endings), endings.orders, chances)
+        else:
+            chances[:] = 0
+
+    def _fill_in_blocks(self, tables: Tables, places: Ints, orders: Floats, out: Floats) -> None:
         tree = self._tree
-        sets, upcards = endings.orders.shape
-        chances = np.zeros((states, upcards))
-        if not (sets and states):
-            return chances
-        parts, shares = self._parts(endings), self._shares_by_shape(endings)
-        step = max(1, _BLOCK // sets)
-        for start in range(0, states, step):
-            block = slice(start, min(start + step, states))
+        starts = np.arange(0, self._windows.size, self._windows.shape[1])
+        shares = self._windows.take(places.take(tree.shapes[0], axis=0) + starts[:, None])
+        step = _BLOCK // orders.shape[1]
+        for start in range(0, len(out), step):
+            block = slice(start, min(start + step, len(out)))
             held = tree.held[block]
-            ways = _product(parts, slice(held[0], held[-1] + 1))
-            products = shares.take(tree.shape[block], axis=0)
-            products *= ways.take(held - held[0], axis=0)
-            np.dot(products, endings.orders, out=chances[block])
-        return chances
+            ways = _product(tables, (part.rows[held[0] : held[-1] + 1] for part in tree.parts))
+            products = _product((shares, ways), (tree.shape[block], held - held[0]))
+            np.dot(products, orders.T, out=out[block])
 
-    def _parts(self, endings: Endings) -> list[tuple[Floats, np.ndarray]]:
-        """For each group of values, the ways by `[distinct counts, set]`, and each hand's row."""
+    def _fill_compiled(self, tables: Tables, places: Ints, orders: Floats, out: Floats) -> None:
+        from blackjack.analysis.kernel import fill_chances
+
+        tree, shapes, sets = self._tree, len(self._windows), orders.shape[1]
+        rows, states = tuple(part.rows for part in tree.parts), (tree.held, tree.shape, tree.layer)
+        room = aligned(sets), aligned(shapes, sets), np.zeros(shapes, dtype=bool)
+        high_sets = whole_lines(int(np.flatnonzero(orders[5:].any(axis=0))[-1]) + 1)
+        fill_chances(tables, rows, states, self._windows, places, orders, high_sets, room, out)
+
+    def _tables(self, endings: Endings) -> Tables:
+        """For each group of values, the ways to draw them, by `[the hand's counts, set]`."""
         ways = self._ways.take(endings.lookup)
-        return [
-            (_product([(ways[v], n) for v, n in zip(values, counts, strict=True)]), which)
-            for values, counts, which in self._tree.parts
-        ]
+        return tuple(
+            _product(ways[values], counts, aligned(counts.shape[1], ways.shape[2]))
+            for values, counts, _ in self._tree.parts
+        )
 
-    def _shares_by_shape(self, endings: Endings) -> Floats:
-        layer, pair_cards, size = self._tree.shapes
+    def _places(self, endings: Endings) -> Ints:
+        """`[layer, set]`: where the dealer's cards lie in a window."""
         pairs = np.array([layer.pair for layer in self._tree.layers])
-        dealers = (pairs > 0)[:, None] * endings.counts[pairs - 1] * MOST_CARDS
-        places = (dealers + endings.counts.sum(axis=0)).take(layer, axis=0)
-        places += ((layer * MOST_CARDS + pair_cards) * MOST_CARDS + size)[:, None]
-        return np.asarray(self._shares.take(places))
+        pair_cards = endings.counts[pairs - 1] * (pairs > 0)[:, None]
+        return np.asarray(pair_cards * _WINDOW + endings.counts.sum(axis=0))
 
 
-def _product(factors: list[tuple[Floats, np.ndarray]], rows: slice = slice(None)) -> Floats:
-    """Multiply one row from each table, for each of some rows of choices."""
-    (table, which), *others = factors
-    product = table.take(which[rows], axis=0)
+def _product(tables: Iterable[Floats], rows: Iterable[Ints], out: Floats | None = None) -> Floats:
+    """Multiply the given rows of each table together."""
+    (table, which), *others = zip(tables, rows, strict=True)
+    product: Floats = table.take(which, axis=0, out=out, mode="clip")  # "raise" would buffer it
     for table, which in others:
-        product *= table.take(which[rows], axis=0)
-    return np.asarray(product)
+        product *= table.take(which, axis=0)
+    return product
 
 
-def _shares(rules: Rules, stock: Stock, layer: Layer) -> Floats:
-    """`[pair cards, cards]` that a hand and the dealer hold: the share, over all the resplits."""
-    if not layer.pair:
-        return np.broadcast_to(share_by_size(stock), (MOST_CARDS, MOST_CARDS))
-    weights = split_weights(rules.most_hands(layer.pair))[len(layer.start) - 1]
-    left = stock.counts[layer.pair - 1] - stock.finite * np.arange(MOST_CARDS, dtype=float)
-    shares = sliding_window_view(share_by_size(stock, MOST_CARDS + len(weights) - 1), MOST_CARDS)
-    return np.asarray((falling(stock, left, len(weights)) * weights) @ shares)
+def _shares(rules: Rules, stock: Stock, layers: tuple[Layer, ...]) -> Floats:
+    """`[layer, pair cards, cards]` that a hand and the dealer hold, summed over the resplits."""
+    weights = np.zeros((len(layers), 1, _MOST_PAIR_CARDS))
+    for (row,), (start, pair, _) in zip(weights, layers, strict=True):
+        by_others = split_weights(rules.most_hands(pair))[len(start) - 1] if pair else (1,)
+        row[: len(by_others)] = by_others
+    pair_cards = np.array([[stock.counts[layer.pair - 1]] for layer in layers], dtype=float)
+    others = falling(stock, pair_cards - stock.finite * np.arange(MOST_CARDS), _MOST_PAIR_CARDS)
+    shares = share_by_size(stock, MOST_CARDS + _MOST_PAIR_CARDS - 1)
+    return np.asarray((others * weights) @ sliding_window_view(shares, MOST_CARDS).copy())

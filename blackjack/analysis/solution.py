@@ -44,10 +44,10 @@ class Overrule(NamedTuple):
 class Solution:
     """What `analyze` returns. EVs are the player's, per opening bet, without insurance."""
 
-    def __init__(self, rules: Rules, stock: Stock, upcards: Sequence[int]) -> None:
+    def __init__(self, rules: Rules, stock: Stock, upcards: Sequence[int], compiled: bool) -> None:
         stock.require_round(rules)
         self.rules = rules
-        self._game = Game(rules, stock, tree_for(rules), tuple(upcards))
+        self._game = Game(rules, stock, tree_for(rules), tuple(upcards), compiled)
         self._best = self._game.best_play()
         self.ev = self._game.ev(self._best)
         """The EV of a round under best play for the exact cards held."""
@@ -131,21 +131,24 @@ class Solution:
         if len(cells) == len(ROWS) * len(VALUES):
             return Chart.of(cells)
         endless = self.rules.replace(decks=None, max_hands=max(2, self.rules.max_hands))
-        return analyze(endless).chart.changed(cells)
+        return analyze(endless, compiled=False).chart.changed(cells)
 
 
-def analyze(rules: Rules, shoe: ShoeLike = None) -> Solution:
+def analyze(rules: Rules, shoe: ShoeLike = None, *, compiled: bool = True) -> Solution:
     """Solve the first round of a shoe exactly. Nothing comes from a cache.
 
     `shoe` counts the cards of each value, ace to ten, before the deal; by default it is the rules'
     full shoe. A shoe that could run out mid-round raises `InputError`.
+
+    `compiled=False` gives the same answers from NumPy alone. Each takes longer, but Numba need not
+    load, which is quicker for a program that makes only a few.
     """
-    return Solution(rules, Stock.of(rules, shoe), VALUES)
+    return Solution(rules, Stock.of(rules, shoe), VALUES, compiled)
 
 
 def analyze_upcard(rules: Rules, upcard: int, shoe: ShoeLike = None) -> Solution:
     """Solve only the rounds with this upcard. EVs of a round and chances are its share of all."""
-    return Solution(rules, Stock.of(rules, shoe), [upcard])
+    return Solution(rules, Stock.of(rules, shoe), [upcard], compiled=False)
 
 
 def _pairs_as_totals(chart: Chart) -> dict[tuple[str, int], Cell]:

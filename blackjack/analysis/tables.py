@@ -124,7 +124,7 @@ def _next_states(stock: Stock, held: Cards) -> Floats:
 
 
 def _strategy(rules: Rules) -> Table:
-    chart = analyze(rules).chart
+    chart = analyze(rules, compiled=False).chart
 
     def play(state: str, upcard: int) -> str:
         hand = hand_of(_shortest_hands()[state][0])
@@ -170,6 +170,6 @@ def _dealer(stock: Stock, h17: bool) -> Table:
     for soft in (False, True):
         for total, endings in dealer.totals.items():
             kept = (np.array(VALUES) @ endings.counts != total) == soft
-            rows.append(endings._replace(orders=endings.orders * kept[:, None]).chances(stock))
+            rows.append(endings._replace(orders=endings.orders * kept).chances(stock))
     odds = np.array([*rows, dealer.natural.chances(stock)]) / dealer.upcard.chances(stock)
     return Table(DEALER_STATES, CARD_NAMES, np.vstack([odds, 1 - odds.sum(axis=0)]))

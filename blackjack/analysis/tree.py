@@ -44,6 +44,16 @@ class Level(NamedTuple):
     """`[card, state]`, for the cards that do not bust it."""
 
 
+class Part(NamedTuple):
+    """What the hands hold of a group of values."""
+
+    values: slice
+    counts: Ints
+    """`[value, row]`: the distinct counts."""
+    rows: Ints
+    """Each hand's."""
+
+
 class Hands:
     """Every hand of two or more cards that has not bust, by rising total."""
 
@@ -78,13 +88,13 @@ class Tree:
         hands = all_hands()
         member = np.array([_members(hands, layer) for layer in layers]).T
         self.layers = layers
-        self.hand, self.layer = np.nonzero(member)
+        self.hand, self.layer = np.divmod(np.flatnonzero(member), len(layers))
         self.size = len(self.hand)
         self._states = np.full((len(member) + 1, len(layers)), self.size)
         self._states[self.hand, self.layer] = np.arange(self.size)
         self.unsplit = self._states[self.hand, 0]
         """For each state, that of the same cards had there been no split."""
-        self.ranks = hands.ranks[self.hand]
+        self._ranks = hands.ranks[self.hand]
         self.children = self._states[hands.after[:, self.hand], self.layer]
         self.levels = tuple(self._levels())
         self.twos = np.flatnonzero(hands.sizes[self.hand] == 2)
@@ -112,12 +122,12 @@ class Tree:
 
     def first_of(self, total: int) -> int:
         """How many states have a lower total."""
-        return int(self.ranks.searchsorted(2 * total))
+        return int(self._ranks.searchsorted(2 * total))
 
     def _levels(self) -> Iterator[Level]:
         for total, soft in _TOTALS:
             rank = 2 * total + soft
-            states = slice(*self.ranks.searchsorted([rank, rank + 1]))
+            states = slice(*self._ranks.searchsorted([rank, rank + 1]))
             if states.start < states.stop:
                 cards = 0 if total == 21 else TEN if soft else 21 - total
                 yield Level(total_row(total, soft), states, self.children[:cards, states].copy())
@@ -126,10 +136,7 @@ class Tree:
         """Name the few distinct factors that the states' chances are products of."""
         self.held = held.searchsorted(self.hand)
         """For each state, its place among the distinct hands."""
-        self.parts: list[tuple[range, Ints, Ints]] = []
-        """For each group of values: the values less 1, their distinct counts, and each hand's."""
-        for group in _VALUE_GROUPS:
-            self.parts.append((range(TEN)[group], *_distinct(hands.counts[held, group].T)))
+        self.parts = [Part(v, *_distinct(hands.counts[held, v].T)) for v in _VALUE_GROUPS]
         pair = np.array([layer.pair for layer in self.layers])[self.layer]
         pair_cards = np.where(pair, hands.counts[self.hand, pair - 1], 0)
         shapes = np.array([self.layer, pair_cards, hands.sizes[self.hand]])

@@ -59,13 +59,13 @@ def run(args: argparse.Namespace) -> int:
         output_format(args.output, _FORMATS)
     rules = rules_from(args)
     shoe = shoe_from(args, rules)
-    solution = analyze(rules, shoe)
+    solution = analyze(rules, shoe, compiled=False)
     differences: dict[Spot, Cell] = {}
     other_table = ""
     if args.against is not None:
         other = load_rules(args.against)
         other_shoe = shoe_from(args, other)
-        theirs = analyze(other, other_shoe).chart
+        theirs = analyze(other, other_shoe, compiled=False).chart
         differences = {spot: cell for spot, cell in theirs.items() if cell != solution.chart[spot]}
         other_table = describe_table(other, other_shoe)[0]
     if args.output:

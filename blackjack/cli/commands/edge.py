@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     rules = rules_from(args)
     shoe = shoe_from(args, rules)
     given = read_chart(args.strategy) if args.strategy else None
-    solution = analyze(rules, shoe)
+    solution = analyze(rules, shoe, compiled=False)
     ev_chart, warnings = solution.chart_ev(given), _warnings(solution, shoe)
     if args.json:
         effects = [effect._asdict() for effect in rule_effects(rules, shoe)]
@@ -84,7 +84,7 @@ def _warnings(solution: "Solution", shoe: "Stock | None") -> list[str]:
     rules, usual = solution.rules, Rules.blackjack_pays
     if rules.blackjack_pays >= usual:
         return []
-    cost = analyze(rules.replace(blackjack_pays=usual), shoe).ev - solution.ev
+    cost = analyze(rules.replace(blackjack_pays=usual), shoe, compiled=False).ev - solution.ev
     return [
         f"blackjack pays only {format_odds(rules.blackjack_pays)} here, which costs you "
         f"{cost:.2%} of every bet. Look for a table that pays {format_odds(usual)}."
