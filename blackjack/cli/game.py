@@ -3,6 +3,7 @@
 import argparse
 
 from blackjack.cli.parser import one_of, whole
+from blackjack.cli.practice_flags import add_practice_flags
 from blackjack.cli.table_flags import add_table_flags, has_table_flags, setup_from
 from blackjack.engine.errors import InputError
 from blackjack.terminal.setup import LOW_STAKES, QUICK_PLAY
@@ -12,10 +13,13 @@ EXAMPLE = "blackjack --quick --bots 3 --seat 2"
 MAX_ROUNDS = 10**12
 CLI_ROUNDS = 10
 
+_SELECT_TERMINAL = ("cli", "quick", "rounds", "ascii", "no_color", "verbose_shuffle")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("ways to play")
     rounds = whole(1, MAX_ROUNDS)
+    group.add_argument("--gui", action="store_true", help="open the window")
     group.add_argument("--quick", action="store_true", help="skip the menu")
     group.add_argument("--rounds", type=rounds, metavar="N", help="auto-play N rounds, then exit")
     group.add_argument("--cli", action="store_true", help="play --n-games rounds at a fixed --bet")
@@ -33,10 +37,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--verbose-shuffle", action="store_true", help="print a checkable hash of each shoe"
     )
     add_table_flags(parser)
+    add_practice_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     _check_modes(args)
+    if _wants_window(args):
+        from blackjack.cli import window_start
+
+        if (code := window_start.open_window(args)) is not None:
+            return code
     setup = setup_from(args, LOW_STAKES if args.cli else QUICK_PLAY)
     if args.verbose_shuffle and setup.forced:
         raise InputError(
@@ -52,6 +62,14 @@ def run(args: argparse.Namespace) -> int:
     if args.quick or args.rounds or has_table_flags(args):
         return game_modes.one_table(args, setup)
     return game_modes.from_menu(args, setup)
+
+
+def _wants_window(args: argparse.Namespace) -> bool:
+    terminal = next((name for name in _SELECT_TERMINAL if getattr(args, name)), None)
+    if args.gui and terminal:
+        flag = "--" + terminal.replace("_", "-")
+        raise InputError(f"--gui opens the window, but {flag} is for the terminal; drop one")
+    return (args.gui or args.prefer_window) and not terminal
 
 
 def _check_modes(args: argparse.Namespace) -> None:

@@ -22,7 +22,7 @@ CHECK_AT_ONCE_BYTES = 1_000_000
 _MAGIC = b"SQLite format 3\0"
 _HEADER = struct.Struct(">16s44xi4xi")  # the magic text, user_version and application_id
 
-Value = int | str | None
+Value = int | float | str | None
 
 
 def database_path() -> Path:

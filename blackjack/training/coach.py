@@ -1,0 +1,152 @@
+"""The coach: looks at each bet and decision before it is made, and keeps the session's score."""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from blackjack.engine.actions import Action, Stage
+from blackjack.engine.cards import TEN, count_values, parse_cards
+from blackjack.engine.events import Acted, Dealt, Event, Settled, Shuffled, Voided
+from blackjack.engine.hand import Hand
+from blackjack.engine.money import Chips, format_chips
+from blackjack.engine.table import Table
+from blackjack.engine.view import View
+from blackjack.training.practice import Practice
+from blackjack.training.records import Record, Save, Skill, save_nothing
+from blackjack.training.session import Deal, Session
+from blackjack.training.situation import Situation
+from blackjack.training.teacher import Advice, Teacher, Verdict
+from blackjack.training.words import count_name
+
+
+class BetVerdict(NamedTuple):
+    right: bool
+    taught: Chips
+    text: str = ""
+    holds_back: bool = False
+
+
+class Coach:
+    """With `practice.coach` off it still hints and scores, but holds back and saves nothing."""
+
+    def __init__(
+        self,
+        practice: Practice,
+        save: Save = save_nothing,
+        *,
+        forced: bool = False,
+        source: str = "table",
+    ) -> None:
+        self.session = Session(practice, forced)
+        self._save, self._source = save, source
+        self._teacher: Teacher | None = None
+        self._deciding: View | None = None
+        self._refused: Action | None = None
+        self._refused_bet: Chips | None = None
+        self._paid = 0.0
+
+    @property
+    def practice(self) -> Practice:
+        return self.session.practice
+
+    @practice.setter
+    def practice(self, practice: Practice) -> None:
+        self.session.practice = practice
+
+    def warm_up(self) -> None:
+        """Do the slow first steps. It may run on another thread while the coach is in use."""
+        hand = Hand.of(*parse_cards("T,6"))
+        situation = Situation(Stage.PLAY, hand, TEN, (Action.HIT, Action.STAND))
+        self._ready_teacher().advise(situation).lines()
+
+    def advise(self, view: View) -> Advice:
+        situation = Situation.of(view, self.practice.counter)
+        return self._ready_teacher().advise(situation, view.box.bet)
+
+    def hint(self, view: View) -> Advice:
+        """The advice, after which this decision is not scored."""
+        if self._takes_score(view):
+            self.session.hints += 1
+        return self.advise(view)
+
+    def review(self, view: View, action: Action, insurance: Chips | None = None) -> Verdict:
+        """Call it before acting. A play that was held back passes if it is repeated."""
+        advice = self.advise(view)
+        verdict = advice.judge(action, insurance)
+        if self._takes_score(view):
+            record = advice.record(self._source, action, verdict)
+            self.session.add_decision(record, view.box.bet)
+            self._keep(record)
+        if self.practice.coach and not verdict.right and action is not self._refused:
+            self._refused = action
+            return verdict._replace(holds_back=True)
+        self._deciding = None
+        self._paid += verdict.cost * view.box.bet
+        return verdict
+
+    def review_bet(self, table: Table, bet: Chips) -> BetVerdict | None:
+        """Call it after `table.prepare`. Without a ramp there is nothing to say."""
+        practice = self.practice
+        if practice.ramp is None:
+            return None
+        count = practice.count(table)
+        wanted = practice.ramp.units(count.true) * table.limits.minimum
+        taught = min(table.limits.clamp(wanted), table.player.bankroll)
+        if self._refused_bet is None:
+            self.session.bets += 1
+            self.session.wrong_bets += bet != taught
+            amounts = format_chips(taught), format_chips(bet)
+            self._keep(Record(int(time.time()), self._source, Skill.BET, *amounts, bet == taught))
+        holds_back = practice.coach and bet not in (taught, self._refused_bet)
+        self._refused_bet = bet if holds_back else None
+        if bet == taught:
+            return BetVerdict(True, taught)
+        advice = "bets" if wanted else "sits out, so here bet the minimum,"
+        text = (
+            f"At {count_name(practice.counter, count)} your ramp {advice} "
+            f"{format_chips(taught)}, not {format_chips(bet)}."
+        )
+        return BetVerdict(False, taught, text, holds_back)
+
+    def watch(self, table: Table, events: Sequence[Event]) -> None:
+        """Call it after each step of the table."""
+        seat = table.player_seat
+        for event in events:
+            if isinstance(event, Acted) and event.seat == seat:
+                self._deciding = None
+            elif isinstance(event, Settled) and event.seat == seat:
+                if deal := _deal_of(table):
+                    self.session.add_round(deal, event.result.net, self._paid)
+                self._paid, self._refused_bet = 0.0, None
+
+    def _ready_teacher(self) -> Teacher:
+        teacher = self._teacher
+        if teacher is None or teacher.practice is not self.practice:
+            teacher = self._teacher = Teacher(self.practice)
+        return teacher
+
+    def _takes_score(self, view: View) -> bool:
+        """True the first time that it is asked about a decision."""
+        is_new = view != self._deciding
+        if is_new:
+            self._deciding, self._refused = view, None
+        return is_new
+
+    def _keep(self, record: Record) -> None:
+        if self.practice.coach:
+            self._save(record)
+
+
+def _deal_of(table: Table) -> Deal | None:
+    """How the round that has just been settled began, unless it was void."""
+    assert table.round is not None
+    events, view = table.round.events, table.view()
+    if any(isinstance(event, Voided) for event in events):
+        return None
+    own = [e.hand for e in events if isinstance(e, Dealt) and e.seat == table.player_seat]
+    hands = [view.dealer, *(hand for box in view.boxes for hand in box.hands)]
+    dealt = count_values(card for hand in hands for card in hand.cards)
+    # After a shuffle in mid-round, the count that the bet was made at is gone.
+    seen = dealt if any(isinstance(event, Shuffled) for event in events) else view.seen
+    before = tuple(now - new for now, new in zip(seen, dealt, strict=True))
+    return Deal(view.boxes[table.player_seat].bet, before, own[1].values, view.upcard)

@@ -1,0 +1,78 @@
+"""What a player has chosen to practise."""
+
+from dataclasses import dataclass, field
+
+from blackjack.analysis.charts import chart_for
+from blackjack.engine.rules import Rules
+from blackjack.engine.table import Table
+from blackjack.strategy.chart import Chart
+from blackjack.strategy.count import HI_LO, Count, Counter
+from blackjack.strategy.indices import NO_INDICES, Indices
+from blackjack.strategy.plan import Plan
+from blackjack.strategy.playbook import Playbook
+from blackjack.strategy.published import STARTER_INDICES
+from blackjack.strategy.ramp import FLAT_RAMP, STARTER_RAMP, Ramp
+from blackjack.training.words import count_name, decks_text, signed
+
+_DERIVED_PLAYS = 18
+
+
+@dataclass(frozen=True)
+class Practice:
+    rules: Rules
+    coach: bool = False
+    deviations: bool = False
+    """Index plays are taught too."""
+    show_count: bool = False
+    counter: Counter = field(default_factory=Counter)
+    indices: Indices | None = None
+    """`None` is the starter set for Hi-Lo, and the best derived ones for any other system."""
+    ramp: Ramp | None = None
+    """In units of the table's minimum. Without one, bets are not checked."""
+    chart: Chart | None = None
+    """`None` is the rules' own."""
+
+    @staticmethod
+    def of_plan(plan: Plan, *, coach: bool = True, deviations: bool = True) -> "Practice":
+        book = plan.playbook
+        if book.counter is None:
+            return Practice(plan.rules, coach, chart=book.chart)
+        return Practice(
+            plan.rules, coach, deviations, False, book.counter, book.indices, book.ramp, book.chart
+        )
+
+    def chart_in_use(self) -> Chart:
+        return self.chart or chart_for(self.rules)
+
+    def indices_in_use(self) -> Indices:
+        """For a system other than Hi-Lo this may have to derive them, which is slow once."""
+        return self._usual()[0] if self.indices is None else self.indices
+
+    def ramp_in_use(self) -> Ramp:
+        """For work that needs a ramp even if none was given. It may be as slow."""
+        return self.ramp or self._usual()[1]
+
+    def playbook(self) -> Playbook:
+        """All that the player goes by, taught or not."""
+        indices = self.indices_in_use() if self.deviations else self.indices or NO_INDICES
+        counter = self.counter if indices or self.ramp else None
+        return Playbook(self.chart_in_use(), counter, indices, self.ramp or FLAT_RAMP)
+
+    def count(self, table: Table) -> Count:
+        """From the cards shown so far, so never from the hole card."""
+        seen = table.view().seen if table.in_round else table.shoe.seen
+        return self.counter.count(seen, self.rules.real_decks())
+
+    def count_text(self, count: Count, *, true: bool = True) -> str:
+        parts = [f"Running count {signed(count.running)}"]
+        if true and self.counter.system.is_balanced:
+            parts.append(count_name(self.counter, count))
+        return ", ".join([*parts, f"{decks_text(count.decks_left)} left"])
+
+    def _usual(self) -> tuple[Indices, Ramp]:
+        if self.counter.system.tags == HI_LO.tags:
+            return STARTER_INDICES, STARTER_RAMP
+        from blackjack.counting.kept import rank_indices
+
+        ranking = rank_indices(self.rules, self.chart_in_use(), self.counter)
+        return ranking.top(_DERIVED_PLAYS), ranking.ramp

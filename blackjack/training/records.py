@@ -1,0 +1,54 @@
+"""One scored answer, as it is saved."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from blackjack.engine.actions import Named
+
+
+class Skill(Named):
+    PLAY = "play"
+    """A decision that goes by the chart, declining insurance included."""
+    INDEX = "index"
+    """A decision that goes by the count."""
+    COUNT = "count"
+    DECKS = "decks"
+    TRUE_COUNT = "true-count"
+    BET = "bets"
+
+
+class Record(NamedTuple):
+    time: int
+    """In Unix seconds."""
+    source: str
+    """`table`, or the drill's name."""
+    skill: Skill
+    taught: str
+    answer: str
+    right: bool
+    cost: float = 0.0
+    """In opening bets. Only decisions have a cost, and the fields below."""
+    rules: str = ""
+    """In players' shorthand."""
+    cards: str = ""
+    row: str = ""
+    upcard: int = 0
+    opening: bool = False
+    """The hand had two cards."""
+    departs: bool = False
+    """The taught play was not the chart's."""
+
+    @property
+    def is_decision(self) -> bool:
+        return self.skill in (Skill.PLAY, Skill.INDEX)
+
+
+Save = Callable[[Record], None]
+
+
+def save_nothing(record: Record) -> None:
+    pass
+
+
+def decisions(records: Iterable[Record]) -> list[Record]:
+    return [record for record in records if record.is_decision]

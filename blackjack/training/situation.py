@@ -1,0 +1,106 @@
+"""One decision, at a table or in a drill, and what a playbook teaches there."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from blackjack.engine.actions import Action, Stage
+from blackjack.engine.cards import DECK_SIZE
+from blackjack.engine.hand import Hand
+from blackjack.engine.legality import is_even_money, most_insurance
+from blackjack.engine.view import View
+from blackjack.strategy.chart import row_of
+from blackjack.strategy.count import Count, Counter
+from blackjack.strategy.indices import Basis, IndexPlay
+from blackjack.strategy.playbook import Playbook, opening_choices
+from blackjack.training.words import INSURANCE_ROW
+
+
+class Depth(NamedTuple):
+    """All that a counter knows of the shoe."""
+
+    running: Fraction
+    unseen: int
+
+
+class Situation(NamedTuple):
+    """It holds only what the player can see."""
+
+    stage: Stage
+    hand: Hand
+    upcard: int
+    plays: tuple[Action, ...]
+    """What is legal and affordable. At early surrender, the plays that declining leads to too."""
+    hands: int = 1
+    before_peek: bool = False
+    depth: Depth | None = None
+    insurance: float = 0.5
+    """The most that can be staked on it, in bets."""
+    even_money: bool = False
+
+    @staticmethod
+    def of(view: View, counter: Counter | None = None) -> "Situation":
+        rules, box, depth = view.rules, view.box, None
+        if counter:
+            decks = rules.real_decks()
+            running = counter.count(view.seen, decks).running
+            depth = Depth(running, decks * DECK_SIZE - sum(view.seen))
+        early = view.stage is Stage.EARLY_SURRENDER
+        plays = opening_choices(rules, box, view.upcard) if early else view.legal
+        found = Situation(view.stage, view.hand, view.upcard, plays, len(box.hands), early, depth)
+        if view.stage is not Stage.INSURANCE or not box.bet:
+            return found
+        most = float(most_insurance(rules, box) / box.bet)
+        return found._replace(insurance=most, even_money=is_even_money(rules, box))
+
+    @property
+    def choices(self) -> tuple[Action, ...]:
+        early = self.stage is Stage.EARLY_SURRENDER
+        return (Action.SURRENDER, Action.DECLINE) if early else self.plays
+
+    @property
+    def row(self) -> str:
+        if self.stage is Stage.INSURANCE:
+            return INSURANCE_ROW
+        return row_of(self.hand, Action.SPLIT in self.plays)
+
+    @property
+    def spot(self) -> tuple[str, int] | None:
+        """The chart's cell; insurance has none."""
+        return None if self.stage is Stage.INSURANCE else (self.row, self.upcard)
+
+    @property
+    def is_opening(self) -> bool:
+        return len(self.hand.cards) == 2
+
+    def count_by(self, playbook: Playbook) -> Count | None:
+        return playbook.counter.convert(*self.depth) if playbook.counter and self.depth else None
+
+    def answer(self, playbook: Playbook, count: Count | None) -> Action:
+        """The playbook's choice at this count. With none, the chart's."""
+        if self.stage is Stage.INSURANCE:
+            return Action.INSURE if count and playbook.indices.insures(count) else Action.DECLINE
+        play = playbook.play(self.hand, self.upcard, self.plays, count)
+        return play if play in self.choices else Action.DECLINE
+
+    def deciding_indices(self, playbook: Playbook, count: Count) -> list[IndexPlay]:
+        """The indices at which the answer to this hand changes, the nearest first."""
+        rows = dict.fromkeys((self.row, row_of(self.hand, can_split=False)))
+        plays = [
+            play
+            for row in (rows if self.spot else ())
+            for play in playbook.indices.at(row, self.upcard)
+            if self.answer(playbook, _moved(count, play, play.index))
+            is not self.answer(playbook, _moved(count, play, play.index - 1))
+        ]
+        return sorted(plays, key=lambda play: abs(measure(play, count) + 0.5 - play.index))
+
+
+def measure(play: IndexPlay, count: Count) -> Fraction | int:
+    """The count that an index goes by."""
+    return count.running if play.basis is Basis.RUNNING else count.true
+
+
+def _moved(count: Count, play: IndexPlay, to: int) -> Count:
+    if play.basis is Basis.RUNNING:
+        return count._replace(running=Fraction(to))
+    return count._replace(true=to)

@@ -1,0 +1,185 @@
+"""Marking one decision: what is taught, why, and what anything else costs."""
+
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from blackjack.engine.actions import Action, Stage
+from blackjack.engine.cards import value_name
+from blackjack.engine.money import Chips
+from blackjack.engine.rule_text import summarize
+from blackjack.strategy.indices import Basis
+from blackjack.training.practice import Practice
+from blackjack.training.records import Record, Skill
+from blackjack.training.situation import Situation, measure
+from blackjack.training.words import (
+    capital,
+    cost_text,
+    count_name,
+    play_name,
+    signed,
+)
+
+if TYPE_CHECKING:
+    from blackjack.analysis.shoes import Stock
+
+_TIE = 1e-12
+
+
+class Verdict(NamedTuple):
+    right: bool
+    taught: Action
+    cost: float = 0.0
+    """In opening bets, and never negative."""
+    headline: str = ""
+    reason: str = ""
+    price: str = ""
+    holds_back: bool = False
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, (f"{self.headline} {self.price}".strip(), self.reason)))
+
+
+@dataclass(frozen=True)
+class Advice:
+    """The taught play is known at once. Anything priced loads NumPy when it is first asked for."""
+
+    practice: Practice
+    situation: Situation
+    taught: Action
+    charted: Action
+    allowed: Action
+    """The player's own index play, which is no mistake even if only the chart is being taught."""
+    index_note: str = ""
+    """The count and the index, if the decision goes by them."""
+    bet: Chips | None = None
+    """With a bet, values are given in chips."""
+
+    @cached_property
+    def evs(self) -> dict[Action, float]:
+        """Of each choice, per opening bet, the best first."""
+        from blackjack.training.pricing import choice_evs
+
+        return choice_evs(self.practice.rules, self.situation, self._stock)
+
+    @property
+    def basis(self) -> str:
+        return "a shoe typical of this count" if self.index_note else "a full shoe"
+
+    @property
+    def reason(self) -> str:
+        """Against the best of the other choices."""
+        return self._reason(next(action for action in self.evs if action is not self.taught))
+
+    def lines(self) -> list[str]:
+        """The hint."""
+        lines = [f"Hint: {self._name(self.taught)}. {self.index_note}".strip(), self.reason]
+        for action, ev in self.evs.items():
+            chips = f"{ev * self.bet:>+10,.2f} chips" if self.bet else ""
+            lines.append(f"  {self._name(action):<10}{ev:+.3f}{chips}")
+        return [*lines, f"  EV per bet, for these cards on {self.basis}."]
+
+    def judge(self, action: Action, insurance: Chips | None = None) -> Verdict:
+        """`insurance` is the amount, if less than the most."""
+        if action is self.taught:
+            return Verdict(True, self.taught)
+        chosen, taught = self._name(action), self._name(self.taught)
+        if action is self.allowed:
+            remark = f"Fine: {chosen} is your index play at this count. The chart says {taught}."
+            return Verdict(True, self.taught, headline=remark)
+        cost = self.evs[self.taught] - self.evs[action]
+        if cost <= _TIE:
+            source = "index" if self.index_note else "chart"
+            how = "as good" if cost > -_TIE else f"{_percent(-cost)} of the bet better"
+            remark = f"Fine: the {source} says {taught}, but with these cards {chosen} is {how}."
+            return Verdict(True, self.taught, headline=remark, reason=self.index_note)
+        if action is Action.INSURE and insurance and self.bet:
+            cost *= float(insurance / self.bet) / self.situation.insurance
+        price = f"{_percent(cost)} of the bet"
+        if self.bet:
+            price = f"{cost_text(cost * self.bet)} chips ({price})"
+        reason = "\n".join(filter(None, (self.index_note, self._reason(action))))
+        headline = f"{capital(taught)}, don't {chosen}."
+        return Verdict(False, self.taught, cost, headline, reason, f"That costs {price}.")
+
+    def record(self, source: str, action: Action, verdict: Verdict) -> Record:
+        situation = self.situation
+        return Record(
+            int(time.time()),
+            source,
+            Skill.INDEX if self.index_note else Skill.PLAY,
+            self.taught.value,
+            action.value,
+            verdict.right,
+            verdict.cost,
+            summarize(self.practice.rules),
+            ",".join(map(value_name, situation.hand.values)),
+            situation.row,
+            situation.upcard,
+            situation.is_opening,
+            self.taught is not self.charted,
+        )
+
+    @cached_property
+    def _stock(self) -> "Stock":
+        from blackjack.analysis.shoes import Stock
+        from blackjack.training.pricing import typical_stock
+
+        rules, system = self.practice.rules, self.practice.counter.system
+        if self.index_note:
+            return typical_stock(rules, system, self.situation)
+        return Stock.of(rules, None)
+
+    def _name(self, action: Action) -> str:
+        return play_name(action, self.situation.row)
+
+    def _reason(self, other: Action) -> str:
+        from blackjack.training.reasons import reason
+
+        if self.evs[other] > self.evs[self.taught] + _TIE:
+            return (
+                f"It is the rule, though with these very cards {self._name(other)} is worth more."
+            )
+        rules = self.practice.rules
+        return reason(rules, self.situation, self._stock, self.evs, self.taught, other)
+
+
+class Teacher:
+    """Making one derives the chart, and any indices, if they are not known yet."""
+
+    def __init__(self, practice: Practice) -> None:
+        self.practice = practice
+        self.playbook = practice.playbook()
+
+    def advise(self, situation: Situation, bet: Chips | None = None) -> Advice:
+        count = situation.count_by(self.playbook)
+        charted, own = (situation.answer(self.playbook, at) for at in (None, count))
+        if not self.practice.deviations:
+            return Advice(self.practice, situation, charted, charted, own, bet=bet)
+        note = self._index_note(situation, departs=own is not charted)
+        return Advice(self.practice, situation, own, charted, own, note, bet)
+
+    def _index_note(self, situation: Situation, departs: bool) -> str:
+        playbook, count = self.playbook, situation.count_by(self.playbook)
+        if count is None:
+            return ""
+        now = count_name(self.practice.counter, count)
+        if situation.stage is Stage.INSURANCE:
+            index = playbook.indices.insurance
+            return "" if index is None else f"{capital(now)} is {_side(count.true, index)}."
+        for play in situation.deciding_indices(playbook, count)[:1]:
+            if play.basis is Basis.RUNNING:
+                now = f"running count {signed(count.running)}"
+            return f"{capital(now)} is {_side(float(measure(play, count)), play.index)}."
+        return f"At {now} your indices overrule the chart." if departs else ""
+
+
+def _side(count: float, index: int) -> str:
+    side = "below" if count < index else "above" if count > index else "right on"
+    return f"{side} the index of {signed(index)}"
+
+
+def _percent(bets: float) -> str:
+    return "under 0.01%" if bets < 0.00005 else f"{bets:.{2 if bets < 0.01 else 1}%}"

@@ -1,0 +1,66 @@
+"""How the trainer writes numbers, hands and plays. All of it is ASCII."""
+
+from fractions import Fraction
+
+from blackjack.engine.actions import Action
+from blackjack.engine.cards import ACE, TEN
+from blackjack.strategy.chart import PAIR_ROWS
+from blackjack.strategy.count import Count, Counter
+
+INSURANCE_ROW = "insurance"
+"""Stands where a chart row would, for a decision on insurance."""
+
+
+def signed(number: Fraction | int) -> str:
+    return f"{float(number):+g}" if number else "0"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def decks_text(decks: Fraction | float) -> str:
+    return f"{round(float(decks), 2):g} deck{'' if decks == 1 else 's'}"
+
+
+def count_name(counter: Counter, count: Count) -> str:
+    """The count that bets go by."""
+    if counter.system.is_balanced:
+        return f"true count {signed(count.true)}"
+    return f"running count {signed(count.running)}"
+
+
+def cost_text(chips: float) -> str:
+    """To the cent, but never 0 for a cost that is not."""
+    return "under 0.01" if 0 < chips < 0.005 else f"{chips:,.2f}"
+
+
+def share_text(part: int, whole: int) -> str:
+    """Never 100% for less than all."""
+    tenths = round(1000 * part / whole)
+    return f"{(min(tenths, 999) if part < whole else tenths) / 10:g}%"
+
+
+def upcard_name(upcard: int) -> str:
+    return "A" if upcard == ACE else str(upcard)
+
+
+def spot_name(row: str, upcard: int) -> str:
+    """`16 v 10`, `soft 18 v 9`, `8,8 v A` or `insurance`."""
+    if row == INSURANCE_ROW:
+        return row
+    if row in PAIR_ROWS:
+        hand = ",".join(row).replace("T", str(TEN))
+    else:
+        hand = row.replace("H", "").replace("S", "soft ")
+    return f"{hand} v {upcard_name(upcard)}"
+
+
+def play_name(action: Action, row: str) -> str:
+    if action is Action.DECLINE and row != INSURANCE_ROW:
+        return "play on"
+    return action.value
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

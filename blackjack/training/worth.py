@@ -1,0 +1,59 @@
+"""What rounds were worth before any decision was made in them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from blackjack.analysis.shoes import Stock
+from blackjack.analysis.solution import Solution, analyze
+from blackjack.counting.typical import typical_shoe
+from blackjack.engine.cards import DECK_SIZE, full_shoe
+from blackjack.engine.rules import Rules
+from blackjack.strategy.chart import Chart
+from blackjack.strategy.count import System
+from blackjack.training.practice import Practice
+from blackjack.training.session import Deal
+
+_STEP = 0.05
+"""Of the largest tag: the lean at which the edge's slope is measured. Hi-Lo's true count +2.6."""
+
+
+def worth_of(practice: Practice, deals: Sequence[Deal], forced: bool) -> float:
+    """In chips. The edge is the chart's, and for a counter it moves in line with the count."""
+    rules, system = practice.rules, practice.counter.system
+    solution = solved(rules)
+    if forced:
+        return sum(
+            deal.bet * max(solution.action_evs(deal.values, deal.upcard, after_peek=False).values())
+            for deal in deals
+        )
+    chart = practice.chart_in_use()
+    worth = solution.chart_ev(chart) * sum(deal.bet for deal in deals)
+    if practice.deviations or practice.show_count or practice.ramp:
+        leans = sum(deal.bet * _lean(rules, system, deal.seen) for deal in deals)
+        worth += _slope(rules, system, chart) * leans
+    return worth
+
+
+@lru_cache(maxsize=4)
+def solved(rules: Rules) -> Solution:
+    return analyze(rules, compiled=False)
+
+
+def _lean(rules: Rules, system: System, seen: Sequence[int]) -> float:
+    """How far the mean tag of the unseen cards is below that of a full shoe."""
+    full = full_shoe(rules.real_decks())
+    unseen = [have - out for have, out in zip(full, seen, strict=True)]
+    return float(system.tally(full) / sum(full) - system.tally(unseen) / max(1, sum(unseen)))
+
+
+@lru_cache(maxsize=4)
+def _slope(rules: Rules, system: System, chart: Chart) -> float:
+    decks = rules.real_decks()
+    half, step = decks * DECK_SIZE // 2, _STEP * float(max(system.tags) - min(system.tags)) / 2
+    middle = float(system.start(decks) + system.tally(full_shoe(decks)) / 2)
+    rich, poor = (
+        Stock.typical(2 * n for n in typical_shoe(system, decks, middle + lean * half, half))
+        for lean in (step, -step)
+    )
+    high, low = (analyze(rules, shoe, compiled=False).chart_ev(chart) for shoe in (rich, poor))
+    return (high - low) / (2 * step)
