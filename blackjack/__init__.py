@@ -12,10 +12,13 @@ __version__ = "1.0.0"
 _EXPORTS = {
     "engine.errors": ["InputError"],
     "engine.rules": ["Rules"],
+    "files.chart_file": ["read_chart"],
     "analysis.dealer": ["dealer_odds"],
-    "analysis.effects": ["effects_of_removal"],
-    "analysis.hands": ["action_evs"],
+    "analysis.effects": ["effects_of_removal", "rule_effects"],
+    "analysis.hands": ["action_evs", "insurance_ev"],
+    "analysis.sampling": ["sampled_tables"],
     "analysis.solution": ["analyze"],
+    "analysis.tables": ["exact_tables"],
     "simulation.run": ["simulate"],
     "model": [
         "AbstractBJGameState",
@@ -35,10 +38,15 @@ _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 if TYPE_CHECKING:
     from blackjack.analysis.dealer import dealer_odds as dealer_odds
     from blackjack.analysis.effects import effects_of_removal as effects_of_removal
+    from blackjack.analysis.effects import rule_effects as rule_effects
     from blackjack.analysis.hands import action_evs as action_evs
+    from blackjack.analysis.hands import insurance_ev as insurance_ev
+    from blackjack.analysis.sampling import sampled_tables as sampled_tables
     from blackjack.analysis.solution import analyze as analyze
+    from blackjack.analysis.tables import exact_tables as exact_tables
     from blackjack.engine.errors import InputError as InputError
     from blackjack.engine.rules import Rules as Rules
+    from blackjack.files.chart_file import read_chart as read_chart
     from blackjack.model import *  # noqa: F403
     from blackjack.simulation.run import simulate as simulate
 else:
