@@ -11,12 +11,9 @@ from blackjack.simulation import layout
 from blackjack.simulation.fast import play_fast
 from blackjack.simulation.general import LINE_BYTES, LOG_NUMBERS, PLAY, play_general
 from blackjack.simulation.job import Chunk, Job
-from blackjack.simulation.layout import GROUPS, ONE_HAND, STAKES, Array, Record, new_record
+from blackjack.simulation.layout import GROUPS, HANDS, ONE_HAND, STAKES, Array, Record, new_record
 from blackjack.simulation.tables import tables_for
 from blackjack.simulation.tallies import Tally
-
-HANDS = layout.COLUMNS
-"""A column that is added to a kernel's tally, leaving only half bets in `STAKES`."""
 
 
 class Played(NamedTuple):
@@ -35,20 +32,17 @@ class Played(NamedTuple):
 def play_chunk(job: Job, chunk: Chunk) -> Played:
     tables = new_record(layout.TABLES, like=tables_for(job).record)  # kernels write on theirs
     shoes = new_record(layout.SHOES)
-    tally = np.zeros((2 * tables["reach"] + 1, HANDS + 1), np.int64)
+    tally = np.zeros((2 * tables["reach"] + 1, layout.COLUMNS), np.int64)
     dealt = np.zeros(chunk.shoes, np.int16)
     if job.is_fast:
         dealt -= 1
-        counts, bots = bool(job.playbook.counter) or None, job.seats > 1 or None
         key = key_of(chunk.seed)
-        play_fast(
-            tables, shoes, tally, dealt, key, chunk.first_shoe, chunk.most_rounds, counts, bots
-        )
+        play_fast(tables, shoes, tally.ravel(), dealt, key, chunk.first_shoe, chunk.most_rounds)
         # Group by the shoe's number, not by its lane, so that chunking leaves no trace.
         tally[:, GROUPS:HANDS] = np.roll(tally[:, GROUPS:HANDS], chunk.first_shoe, axis=1)
     (unfinished,) = np.nonzero(dealt >= 0)
     starts = np.column_stack((chunk.first_shoe + unfinished.astype(np.int64), dealt[unfinished]))
-    log = _play_slowly(job, chunk, tables, shoes, tally, starts)
+    log = _play_slowly(job, chunk, tables, shoes, tally.ravel(), starts)
     tally[:, HANDS], tally[:, STAKES] = np.divmod(tally[:, STAKES], ONE_HAND)
     return Played(tally, *log)
 

@@ -5,29 +5,29 @@ from fractions import Fraction
 
 import numpy as np
 
-from blackjack.engine.cards import DECK_SIZE, full_shoe
+from blackjack.engine.cards import DECK_SIZE, TEN
 from blackjack.simulation.layout import (
+    COLUMNS,
     FAR_COUNT,
+    LANES,
     ON_TRUE_COUNT,
     RATE_BITS,
     Record,
     Whole,
     unsigned,
 )
-from blackjack.simulation.shuffle import inlined
+from blackjack.simulation.shuffle import inlined, part, row_start
 from blackjack.strategy.count import Counter
 
+_ONE = 1 << RATE_BITS
 _SLACK = 2**22
 """More than a rate's rounding can add up to, and less than the gap between two true counts."""
 
 
-def fill_count_tables(tables: Record, counter: Counter, decks: int) -> None:
-    """Any rounding is settled by the halves that a count lies on or between.
-
-    So the counter is asked once at each quarter, and a kernel only has to find the quarter.
-    """
+def fill_count_tables(tables: Record, counter: Counter, decks: int, furthest_running: int) -> None:
+    """A true count is a running count times a rate, in fixed point, and comes out exact."""
     system, size = counter.system, decks * DECK_SIZE
-    tables["tags"] = system.whole_tags
+    tables["counts"], tables["tags"] = True, system.whole_tags
     tables["first_running"] = int(system.start(decks) * system.scale)
     if system.is_balanced:
         divisors = [counter.deck_estimate.decks(size - seen) for seen in range(size + 1)]
@@ -35,21 +35,41 @@ def fill_count_tables(tables: Record, counter: Counter, decks: int) -> None:
         furthest = Fraction(3, 2) * DECK_SIZE * max(map(abs, system.tags))
     else:
         divisors = [Fraction(1)] * (size + 1)
-        swing = sum(abs(tag) * n for tag, n in zip(system.tags, full_shoe(decks), strict=True))
-        furthest = abs(system.start(decks)) + swing
-    one = Fraction(2 << RATE_BITS, system.scale)
-    tables["rates"][: size + 1] = [round(one / divisor) for divisor in divisors]
-    tables["reach"] = reach = min(FAR_COUNT, math.ceil(furthest))
-    quarters = range(-4 * reach, 4 * reach + 1)
-    counts = [counter.convert(Fraction(quarter, 4), DECK_SIZE).true for quarter in quarters]
-    tables["quarters"] = np.pad(counts, 4 * (FAR_COUNT - reach), mode="edge")
+        furthest = Fraction(furthest_running, system.scale)
+    tables["rates"][: size + 1] = [round(_ONE / (system.scale * left)) for left in divisors]
+    tables["roundings"] = [_rounding(counter, whole) for whole in (0, -1)]
+    tables["reach"] = min(FAR_COUNT, math.ceil(furthest))
+
+
+def _rounding(counter: Counter, whole: int) -> int:
+    """A rounding steps up at a half or a whole count, or just past one. Ask the counter where."""
+    counts = [counter.convert(whole + Fraction(n, 4), DECK_SIZE).true for n in range(5)]
+    halves, is_past = divmod(counts.index(whole + 1), 2)
+    return _ONE - halves * _ONE // 2 + (-_SLACK if is_past else _SLACK)
+
+
+@part
+def count_rows(tables: Record, shoes: Record, first: Whole) -> None:
+    """Carry the running count on from this row, through the cards drawn."""
+    for row in range(first, shoes.drawn):
+        start = row_start(row)
+        for lane in range(LANES):
+            card, tag = shoes.cards[start + lane], np.int16(0)
+            for value in range(TEN):  # unlike a look-up, this runs on vector instructions
+                tag = np.int16(tag | tables.tags[value] & -np.int16(card == value))
+            shoes.running[start + LANES + lane] = shoes.running[start + lane] + tag
 
 
 @inlined
 def true_count(tables: Record, running: Whole, seen: Whole) -> Whole:
-    halves = running * tables.rates[unsigned(seen)]
-    quarter = (halves + _SLACK >> RATE_BITS) + (halves - _SLACK >> RATE_BITS) + 1
-    return tables.quarters[unsigned(min(max(quarter + 4 * FAR_COUNT, 0), 8 * FAR_COUNT))]
+    rounding = tables.roundings[unsigned(running < 0)]
+    return running * tables.rates[unsigned(seen)] + rounding >> RATE_BITS
+
+
+@inlined
+def tally_row(tables: Record, true: Whole) -> Whole:
+    """Where this count's row begins in a flattened tally."""
+    return unsigned((min(max(true, -tables.reach), tables.reach) + tables.reach) * COLUMNS)
 
 
 @inlined

@@ -8,12 +8,14 @@ import numpy as np
 from blackjack.engine.cards import TEN, VALUE_NAMES
 from blackjack.engine.forced import MAX_CARD_LISTS
 from blackjack.engine.rules import MAX_HANDS, MAX_SEATS
-from blackjack.simulation.counts import answer, true_count
+from blackjack.simulation.counts import answer, tally_row, true_count
 from blackjack.simulation.layout import (
+    AWAITS_DEALER,
     BEFORE_PLAY,
     BOT,
     DEALER,
     EVEN,
+    GROUP_COUNT,
     GROUPS,
     LANES,
     ONE_HAND,
@@ -92,11 +94,12 @@ def play_general(
                     break
                 running, true = play.running, true_count(tables, play.running, play.seen)
                 result, stakes = _play_round(tables, shoes, play)
-                tally[true + tables.reach, EVEN + result] += 1
-                tally[true + tables.reach, STAKES] += stakes
-                tally[true + tables.reach, GROUPS + shoe % LANES] += 1
+                row = np.int64(tally_row(tables, true))
+                tally[row + EVEN + result] += 1
+                tally[row + STAKES] += stakes
+                tally[row + GROUPS + shoe % GROUP_COUNT] += 1
                 if len(numbers):
-                    _log_round(play, numbers, text, (shoe, running, np.int64(true), EVEN + result))
+                    _log_round(play, numbers, text, (shoe, running, true, EVEN + result))
                 if play.seen >= tables.cut or play.from_discards or play.void:
                     break
 
@@ -145,7 +148,7 @@ def _play_round(tables: Record, shoes: Record, play: Record) -> tuple[Whole, Who
     dealer = _play_dealer(tables, shoes, play, up, hole)
     result = stakes = 0
     for hand in range(play.hands):
-        result += tables.payouts[min(hand, 1), play.ends[hand] + dealer]
+        result += tables.payouts[min(hand, 1), play.ends[hand] >> STATE_BITS, dealer]
         stakes += tables.stakes[play.ends[hand] >> STATE_BITS]
     if insures:
         result += tables.insurance_payouts[dealer]
@@ -219,7 +222,7 @@ def _finish_hand(
         if who == PLAYER:
             _mark(play, who, _NAMES[card])
         state = _decide(tables, play, who, np.int64(tables.steps[state + card]))
-    play.live |= tables.awaits_dealer[state >> STATE_BITS]
+    play.live |= state & AWAITS_DEALER
     if who == PLAYER:
         play.ends[play.hands] = state
         play.hands += 1

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
+from blackjack.engine.cards import full_shoe
 from blackjack.engine.forced import ForcedDeal
 from blackjack.engine.rules import Rules
 from blackjack.strategy.playbook import Playbook
+
+_MOST_FAST_RUNNING = 2**15 - 1
+"""The fast kernel counts in 16 bits, which only tags both large and fine can overflow."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,17 @@ class Job:
 
     @property
     def is_fast(self) -> bool:
-        return not self.forced and not self.logs
+        return not self.forced and not self.logs and self.furthest_running <= _MOST_FAST_RUNNING
+
+    @property
+    def furthest_running(self) -> int:
+        """How far from 0 the running count can get, in the system's whole tags."""
+        if self.playbook.counter is None:
+            return 0
+        system, decks = self.playbook.counter.system, self.rules.real_decks("counting")
+        swings = [tag * n for tag, n in zip(system.whole_tags, full_shoe(decks), strict=True)]
+        start = int(system.start(decks) * system.scale)
+        return max(abs(start + sum(side(swing, 0) for swing in swings)) for side in (min, max))
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ Whole = Any
 unsigned: Any = np.uint64
 """Numba tests a signed index for being negative, which costs as much as the look-up."""
 
-LANES = 64
+LANES = 128
 """How many shoes are in flight together."""
 MAX_CARDS = MAX_DECKS * DECK_SIZE
 ROWS = MAX_CARDS + (MAX_SEATS * MAX_HANDS + 1) * 22
@@ -34,9 +34,12 @@ PLAYER, BOT, DEALER = range(3)
 STATE_BITS = 4
 MAX_STATES = 2**16 >> STATE_BITS
 DEALER_ENDS = 8
-SPLIT_END = DEALER_ENDS
-"""This state and the next stand for all the hands of a split: the player's, and a bot's."""
-MAX_ENDS = 128
+FIRST_SUM = DEALER_ENDS
+"""From this row, each lane has an end to write on: for the sum of a split, or for insurance."""
+FIRST_END = FIRST_SUM + LANES
+MAX_ENDS = FIRST_END + 120
+AWAITS_DEALER = 4
+"""Added to a finished state, if the dealer must draw to settle it."""
 SPLITS = MAX_ENDS << STATE_BITS
 """The state of a pair that is about to split. Every state below it is finished."""
 
@@ -52,21 +55,24 @@ STAKES = BAND * BANDS
 """The half bets staked, plus `ONE_HAND` for each hand."""
 ONE_HAND = 2**32
 GROUPS = STAKES + 1
-"""The rounds of each lane: independent samples, for the error of a count's frequency."""
-COLUMNS = GROUPS + LANES
+"""The rounds of each group of shoes: independent samples, for the error of a count's frequency."""
+GROUP_COUNT = 64
+HANDS = GROUPS + GROUP_COUNT
+"""Filled in after the kernels, leaving only half bets in `STAKES`."""
+COLUMNS = HANDS + 1
 
 FAR_COUNT = MAX_COUNT + 1
 """No ramp or index tells counts apart beyond this one."""
 RATE_BITS = 40
+NEVER = 2**62
 
 TABLES = np.dtype(
     [
         ("steps", "u2", MAX_STATES << STATE_BITS),
-        ("payouts", "i2", (2, MAX_ENDS << STATE_BITS)),  # [is a later hand, end + dealer's end]
+        ("payouts", "i2", (2, MAX_ENDS, DEALER_ENDS)),  # [is a later hand, end, dealer's end]
         ("stakes", "i8", MAX_ENDS),
-        ("awaits_dealer", "u1", MAX_ENDS),
         ("columns", "u2", (TEN, TEN)),  # [upcard, hole card]: where to look in `openings`
-        ("dealer_starts", "u2", (2, TEN, TEN)),  # [must draw, upcard, second card]
+        ("dealer_starts", "u2", (AWAITS_DEALER + 1, TEN, TEN)),  # [live, upcard, second card]
         ("openings", "u2", (2, 2 * TEN * TEN * TEN)),  # [who, column + 10 x first + second]
         ("split_openings", "u2", (2, 2, TEN, TEN, TEN)),  # [who, has room, upcard, pair, second]
         ("most_hands", "i8", TEN),
@@ -77,11 +83,12 @@ TABLES = np.dtype(
         ("peek", "i8"),
         ("cut", "i8"),
         ("depletes", "i8"),
-        ("tags", "i4", TEN),
+        ("counts", "i8"),
+        ("tags", "i2", TEN),
         ("first_running", "i4"),
         ("reach", "i8"),  # the count in the first row of a tally is minus this
         ("rates", "i8", ROWS),
-        ("quarters", "i2", 8 * FAR_COUNT + 1),
+        ("roundings", "i8", 2),  # what to add before flooring a true count: [is negative]
         ("insure_from", "i8"),
         ("may_insure", "u1", MAX_ENDS),
         ("insurance_stakes", "u1", MAX_ENDS),
@@ -99,12 +106,17 @@ TABLES = np.dtype(
 SHOES = np.dtype(
     [
         ("cards", "u1", ROWS * LANES),  # a row holds the nth card of every lane's shoe
-        ("running", "i4", (ROWS + 1) * LANES),  # the running count before each card
+        ("running", "i2", (ROWS + 1) * LANES),  # the running count before each card
         ("bounds", "i2", (TEN, LANES)),
         ("picks", "i2", (2, LANES)),
         ("streams", "u8", LANES),
         ("sizes", "u4", LANES),
-        ("queue", "u4", LANES),
+        ("starts", "u4", LANES),  # from here, by turn: where the round began, and where it is
+        ("ats", "u4", LANES),
+        ("states", "u2", (3, LANES)),  # [who, turn]
+        ("live", "u2", LANES),  # `AWAITS_DEALER` if any hand does
+        ("listed", "u2", LANES),  # lists of turns
+        ("splits", "u2", LANES + 1),
         ("waiting", "u1", MAX_HANDS),  # the second cards of split hands not yet played
         ("drawn", "i8"),
     ],

@@ -56,6 +56,11 @@ def fill_lane(tables: Record, shoes: Record, lane: Whole, forced_list: Whole) ->
     shoes.sizes[lane] = tables.bounds[forced_list, TEN - 1]
 
 
+@inlined
+def row_start(row: Whole) -> Whole:
+    return (row & 1023) * LANES  # the mask tells the compiler that nothing overlaps
+
+
 @part
 def draw_rows(tables: Record, shoes: Record, rows: Whole) -> None:
     """Draw on until every lane has this many cards."""
@@ -67,7 +72,7 @@ def draw_rows(tables: Record, shoes: Record, rows: Whole) -> None:
             left = shoes.sizes[lane] - row * depletes
             shoes.picks[0, lane] = _below(bits >> _HALF, left)
             shoes.picks[1, lane] = _below(bits, left - depletes)
-        start = (row & 1023) * LANES  # the mask tells the compiler that nothing overlaps
+        start = row_start(row)
         for lane in range(LANES):
             shoes.cards[start + lane] = _take(shoes, lane, shoes.picks[0, lane], depletes)
             shoes.cards[start + LANES + lane] = _take(shoes, lane, shoes.picks[1, lane], depletes)

@@ -13,12 +13,14 @@ from blackjack.engine.errors import InputError
 from blackjack.engine.hand import Box, Hand
 from blackjack.engine.legality import legal_actions
 from blackjack.engine.rules import Rules
+from blackjack.engine.settlement import awaits_dealer
 from blackjack.simulation.layout import (
+    AWAITS_DEALER,
     BEFORE_PLAY,
+    FIRST_END,
     MAX_ENDS,
     MAX_STATES,
     ON_TRUE_COUNT,
-    SPLIT_END,
     SPLITS,
     STATE_BITS,
 )
@@ -80,7 +82,8 @@ class Machine:
         return self.draw(Action.HIT, following)
 
     def _end(self, hand: Hand, choice: Action | None) -> int:
-        state = SPLIT_END + 2 + len(self.ends) << STATE_BITS
+        state = FIRST_END + len(self.ends) << STATE_BITS
+        state += AWAITS_DEALER * awaits_dealer(self.rules, hand)
         self.ends[state] = hand
         if choice:
             self.choices[state] = choice

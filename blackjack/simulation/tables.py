@@ -12,7 +12,7 @@ from blackjack.engine.cards import ACE, TEN, VALUES, count_values, full_shoe
 from blackjack.engine.hand import Box, Hand
 from blackjack.engine.legality import is_even_money, most_insurance
 from blackjack.engine.rules import MAX_DECKS
-from blackjack.engine.settlement import awaits_dealer, settle, settle_hand
+from blackjack.engine.settlement import settle, settle_hand
 from blackjack.simulation import layout
 from blackjack.simulation.counts import fill_count_tables
 from blackjack.simulation.job import Job
@@ -49,15 +49,16 @@ def tables_for(job: Job) -> Tables:
     _fill_insurance(tables, machine, job.playbook)
     _fill_shoe(tables, job)
     if job.playbook.counter:
-        fill_count_tables(tables, job.playbook.counter, job.rules.real_decks("counting"))
+        decks = job.rules.real_decks("counting")
+        fill_count_tables(tables, job.playbook.counter, decks, job.furthest_running)
     nets = (bonus + Fraction(column - EVEN, 2) for bonus in bonuses for column in range(BAND))
     return Tables(tables, tuple(nets))
 
 
 def _fill_dealer(tables: Record, machine: Machine) -> None:
     for (up, hole), hand in _TWO_CARDS.items():
-        for draws in (False, True):
-            tables["dealer_starts"][int(draws), up, hole] = machine.dealer(hand, draws=draws)
+        for live in (0, layout.AWAITS_DEALER):
+            tables["dealer_starts"][live, up, hole] = machine.dealer(hand, draws=bool(live))
         ends_round = hand.is_natural and machine.rules.dealer_peeks(up + 1)
         tables["columns"][up, hole] = (ends_round * TEN + up) * TEN * TEN
 
@@ -78,8 +79,12 @@ def _fill_player(tables: Record, machine: Machine, who: int, playbook: Playbook)
 
 
 def _fill_states(tables: Record, machine: Machine) -> None:
+    states = np.arange(layout.MAX_STATES) << STATE_BITS
+    for state in (*machine.ends, *machine.steps):
+        states[state >> STATE_BITS] = state
     steps = tables["steps"]
-    steps[:] = np.arange(len(steps)) >> STATE_BITS << STATE_BITS
+    steps[:] = np.repeat(states, 1 << STATE_BITS)
+    tables["questions"]["answers"] = states[:, np.newaxis]
     for state, following in machine.steps.items():
         steps[state : state + TEN] = following
     for state, question in machine.questions.items():
@@ -94,21 +99,20 @@ def _fill_payouts(tables: Record, machine: Machine) -> list[Fraction]:
     bonuses = [Fraction(0)]
     for state, hand in machine.ends.items():
         tables["stakes"][state >> STATE_BITS] = 2 * hand.bets + layout.ONE_HAND
-        tables["awaits_dealer"][state >> STATE_BITS] = awaits_dealer(machine.rules, hand)
         for later, (end, dealer) in product((0, 1), enumerate(machine.dealer_ends)):
             net = settle_hand(machine.rules, hand, dealer, first=not later)[1]
             is_plain = net.denominator <= 2 and -2 <= net <= 2
             if not is_plain and net not in bonuses:
                 bonuses.append(Fraction(net))
             columns = int(2 * net) if is_plain else BAND * bonuses.index(Fraction(net))
-            tables["payouts"][later, state + end] = columns
+            tables["payouts"][later, state >> STATE_BITS, end] = columns
     return bonuses
 
 
 def _fill_insurance(tables: Record, machine: Machine, playbook: Playbook) -> None:
     rules, index = machine.rules, playbook.indices.insurance
     insures = index is not None and rules.offers_insurance(ACE)
-    tables["insure_from"] = index if insures else layout.FAR_COUNT + 1
+    tables["insure_from"] = index if insures else layout.NEVER
     insured = Box(ONE_BET, insurance=most_insurance(rules, Box(ONE_BET)))
     for end, dealer in enumerate(machine.dealer_ends):
         tables["insurance_payouts"][end] = int(2 * settle(rules, insured, dealer).insurance)
