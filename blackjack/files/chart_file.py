@@ -11,7 +11,7 @@ from blackjack.engine.errors import InputError, quoted
 from blackjack.engine.parsing import plain
 from blackjack.files.atomic import write_text
 from blackjack.files.text import naming, read_text
-from blackjack.strategy.chart import ROWS, UPCARDS, Cell, Chart, parse_row
+from blackjack.strategy.chart import ROWS, UPCARDS, Cell, Chart, parse_row, total_row
 
 _DELIMITERS = ",;\t| "
 _HEADER_WITHIN = 50
@@ -28,6 +28,13 @@ _CELLS = {cell.lower(): cell for cell in Cell} | {
 }
 # Printed charts often show these, but there is nothing to choose on them.
 _FIXED_ROW = re.compile(r"(h|hard|)(4|21)|(s|soft)(12|21)|a[,/+-]?(t|10)|bj|blackjack")
+_TOTALS = re.compile(
+    r"(?P<kind>h|hard|s|soft|)(?:"
+    r"(?P<low>\d\d?)(?:(?:-|to)(?P<high>\d\d?)|(?P<up>\+|ormore|orhigher|andup))?"
+    r"|(?:<=|≤)(?P<top>\d\d?)|(?P<most>\d\d?)(?:orless|orlower))",
+    re.ASCII,
+)
+_SECTION = re.compile(r"(hard|soft|pair|split)s?( totals?| hands?)?:?")
 
 
 def read_chart(path: Path) -> Chart:
@@ -56,7 +63,8 @@ def chart_from_rows(rows: Mapping[str, object]) -> Chart:
     cells: dict[tuple[str, int], Cell] = {}
     for name, entries in rows.items():
         words = entries if isinstance(entries, list) else re.findall(r"[^\s,;]+", str(entries))
-        _add_row(cells, name.replace("_", " "), dict(enumerate(UPCARDS)), [str(w) for w in words])
+        for row in _rows_named(name.replace("_", " "), soft=False):
+            _add_row(cells, row, dict(enumerate(UPCARDS)), [str(word) for word in words])
     return _whole(cells)
 
 
@@ -64,12 +72,17 @@ def chart_from_text(text: str) -> Chart:
     lines = [line for line in text.replace("\u00a0", " ").splitlines() if line.strip()]
     delimiter, start, columns = _find_header(lines)
     cells: dict[tuple[str, int], Cell] = {}
-    for line in lines[start + 1 :]:
+    soft = False
+    for number, line in enumerate(lines):
         fields = _fields(line, delimiter)
-        if header := _columns(fields):  # sections for hard, soft and pairs may each repeat it
-            columns = header
-        elif _holds_plays(fields):
-            _add_line(cells, fields, columns)
+        if number > start and _holds_plays(fields):
+            name, shifted = _name_and_columns(fields, columns)
+            for row in _rows_named(name, soft):
+                _add_row(cells, row, shifted, fields)
+        else:  # the sections for hard, soft and pairs may each have a title and a header
+            columns = _columns(fields) or columns
+            if section := _SECTION.fullmatch(plain(next(filter(None, fields), ""))):
+                soft = section[1] == "soft"
     return _whole(cells)
 
 
@@ -116,9 +129,7 @@ def _holds_plays(fields: Sequence[str]) -> bool:
     return plays > len(UPCARDS) // 2 or (bool(fields) and fields[0].upper() in ROWS)
 
 
-def _add_line(
-    cells: dict[tuple[str, int], Cell], fields: list[str], columns: dict[int, int]
-) -> None:
+def _name_and_columns(fields: list[str], columns: dict[int, int]) -> tuple[str, dict[int, int]]:
     first = min(columns)
     # A row named A,7 without quotes spills into a second field, and so does one with no heading.
     while first < len(fields) - 1 and _spills(fields, first, columns):
@@ -127,7 +138,9 @@ def _add_line(
     columns = {place + shift: upcard for place, upcard in columns.items()}
     names = [field for place, field in enumerate(fields) if field and place not in columns]
     name = ",".join(field for field in fields[:first] if field) or next(iter(names), "")
-    _add_row(cells, name, columns, fields)
+    if not name:
+        raise InputError(f"the row {quoted(','.join(fields))} has no hand; name it, like H16 or A7")
+    return name, columns
 
 
 def _spills(fields: Sequence[str], place: int, columns: Mapping[int, int]) -> bool:
@@ -136,12 +149,26 @@ def _spills(fields: Sequence[str], place: int, columns: Mapping[int, int]) -> bo
     return has_spare and _cell(fields[place]) is None
 
 
+def _rows_named(name: str, soft: bool) -> list[str]:
+    """A name may cover several totals, like `5-8` or `17+`. `soft` is what a bare one means."""
+    name = re.sub(r"(?i)^(hard|soft),", r"\1 ", name)
+    text = plain(name).replace(" ", "")
+    if _FIXED_ROW.fullmatch(text) or (soft and text == "12"):
+        return []
+    if totals := _TOTALS.fullmatch(text):
+        soft = totals["kind"].startswith("s") if totals["kind"] else soft
+        low = int(totals["low"] or 0)
+        high = 21 if totals["up"] else int(totals["high"] or totals["top"] or totals["most"] or low)
+        is_pair = totals["high"] and low == high  # 8-8
+        rows = [total_row(total, soft) for total in range(low, high + 1)]
+        if not is_pair and high <= 21 and (rows := [row for row in rows if row in ROWS]):
+            return rows
+    return [parse_row(name)]
+
+
 def _add_row(
-    cells: dict[tuple[str, int], Cell], name: str, columns: Mapping[int, int], fields: Sequence[str]
+    cells: dict[tuple[str, int], Cell], row: str, columns: Mapping[int, int], fields: Sequence[str]
 ) -> None:
-    if _FIXED_ROW.fullmatch(plain(name).replace(" ", "")):
-        return
-    row = parse_row(re.sub(r"(?i)^(hard|soft),", r"\1 ", name))
     if any(_cell(field) for field in fields[max(columns) + 1 :]):
         raise InputError(f"row {row} has more than {len(UPCARDS)} cells; give one for each upcard")
     for place, upcard in columns.items():
