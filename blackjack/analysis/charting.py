@@ -66,11 +66,8 @@ class Charting:
         scores[np.ix_(_FALLBACK == SPLIT, [row not in PAIR_ROWS for row in _ROWS])] = -np.inf
         return np.asarray(scores)
 
-    def best_cells(self, best: Play) -> dict[tuple[str, int], Cell]:
-        """Start from best play, then make the best single change until none gains.
-
-        Cells that govern no hand which the shoe can deal are left out.
-        """
+    def best_cells(self, best: Play) -> Ints:
+        """Start from best play, then make the best single change until none gains."""
         nudges = _NUDGE * self._preference(best)
         cells = self.numbers(_ALWAYS_STAND)  # for the rows that no chart prints
         cells[: len(ROWS)] = (self.scores(best) + nudges).argmax(axis=0)[: len(ROWS)]
@@ -80,12 +77,18 @@ class Charting:
             gains = (scores.max(axis=0) - chosen(scores, cells))[: len(ROWS)]
             gaining = columns[gains.max(axis=0) > _NUDGE / 2]
             if not len(gaining):
-                break
+                return cells
             rows = gains.argmax(axis=0)[gaining]
             cells[rows, gaining] = scores.argmax(axis=0)[rows, gaining]
-        dealt = self._unsplit_by_row(self._game.chance, self._game.chance[self._game.tree.twos])
+
+    def in_play(self, cells: Ints) -> dict[tuple[str, int], Cell]:
+        """The cells that govern some hand which the shoe can deal."""
+        game, tree = self._game, self._game.tree
+        # A split hand's two cards count too: at the limit, a pair goes by its total.
+        dealt = self._unsplit_by_row(game.chance, game.chance[tree.twos])
+        dealt += self._by_row(game.chance[tree.unsplit[tree.twos]])
         return {
-            (ROWS[row], self._game.upcards[column]): CELLS[cells[row, column]]
+            (ROWS[row], game.upcards[column]): CELLS[cells[row, column]]
             for row, column in zip(*np.nonzero(dealt[: len(ROWS)]), strict=True)
         }
 

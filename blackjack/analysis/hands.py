@@ -6,17 +6,20 @@ from blackjack.analysis.game import TIE, Game, hand_of, legal_plays
 from blackjack.analysis.shoes import ShoeLike, Stock
 from blackjack.analysis.tree import tree_for
 from blackjack.engine.actions import Action
-from blackjack.engine.cards import ACE, TEN
+from blackjack.engine.cards import ACE, TEN, Card, parse_values
 from blackjack.engine.errors import InputError
 from blackjack.engine.hand import Hand
 from blackjack.engine.parsing import parse_whole
 from blackjack.engine.rules import INSURANCE_PAYS, Rules
 
+Cards = Sequence[int | str] | str
+"""Values, with 1 for the ace, or names: `[1, 7]`, `["A", 7]` or `"A,7"`."""
+
 
 def action_evs(
     rules: Rules,
-    values: Sequence[int],
-    upcard: int,
+    cards: Cards,
+    upcard: int | str,
     shoe: ShoeLike = None,
     *,
     hands: int = 1,
@@ -33,9 +36,9 @@ def action_evs(
     `after_peek` conditions on the dealer having no natural, where the dealer peeks; an early
     surrender is then no longer on offer. By default it is true unless early surrender comes first.
     """
-    hand = checked_hand(values, upcard, from_split=hands != 1)
+    hand, upcard = checked_hand(cards, from_split=hands != 1), checked_value(upcard)
     first = hand.values[0]
-    parse_whole(hands, "the number of hands", 1, rules.most_hands(first))
+    hands = parse_whole(hands, "the number of hands", 1, rules.most_hands(first))
     stock = Stock.of(rules, shoe)
     stock.require([*hand.values, upcard, *[first] * (hands - 1)])
     stock = stock.without([first] * (hands - 1))
@@ -57,9 +60,9 @@ def best_action(evs: Mapping[Action, float]) -> Action:
     return next(action for action, ev in evs.items() if ev >= highest - TIE)
 
 
-def insurance_ev(rules: Rules, values: Sequence[int] = (), shoe: ShoeLike = None) -> float:
-    """What one chip of insurance nets. `shoe` still holds the player's `values` and the ace."""
-    left = Stock.of(rules, shoe).without([*map(_checked_value, values), ACE])
+def insurance_ev(rules: Rules, cards: Cards = (), shoe: ShoeLike = None) -> float:
+    """What one chip of insurance nets. `shoe` still holds the player's `cards` and the ace."""
+    left = Stock.of(rules, shoe).without([*_checked_values(cards), ACE])
     left.require_pips(0)
     return (INSURANCE_PAYS + 1) * left.counts[TEN - 1] / left.size - 1
 
@@ -73,9 +76,8 @@ def comes_after_peek(rules: Rules, hand: Hand, upcard: int, asked: bool | None =
     return not rules.offers_surrender_first(upcard) if asked is None else asked
 
 
-def checked_hand(values: Sequence[int], upcard: int, from_split: bool = False) -> Hand:
-    _checked_value(upcard)
-    hand = hand_of([_checked_value(value) for value in values], from_split)
+def checked_hand(cards: Cards, from_split: bool = False) -> Hand:
+    hand = hand_of(_checked_values(cards), from_split)
     if len(hand.cards) < 2:
         raise InputError("a hand has at least two cards; give them like T,6")
     if hand.is_bust:
@@ -93,5 +95,11 @@ def require_no_natural(stock: Stock, hand: Hand, upcard: int) -> None:
         )
 
 
-def _checked_value(value: int) -> int:
-    return parse_whole(value, "a card's value (an ace is 1)", ACE, TEN)
+def checked_value(card: int | str) -> int:
+    if isinstance(card, str):
+        return Card.parse(card).value
+    return parse_whole(card, "a card's value (an ace is 1)", ACE, TEN)
+
+
+def _checked_values(cards: Cards) -> tuple[int, ...]:
+    return parse_values(cards) if isinstance(cards, str) else tuple(map(checked_value, cards))

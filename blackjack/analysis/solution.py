@@ -1,14 +1,22 @@
 """A whole round, solved: every hand, upcard and resplit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from blackjack.analysis.charting import CELLS, Charting
+from blackjack.analysis.draws import Ints
 from blackjack.analysis.game import TIE, Game, Play, hand_of, legal_plays
-from blackjack.analysis.hands import best_action, checked_hand, comes_after_peek, require_no_natural
+from blackjack.analysis.hands import (
+    Cards,
+    best_action,
+    checked_hand,
+    checked_value,
+    comes_after_peek,
+    require_no_natural,
+)
 from blackjack.analysis.shoes import ShoeLike, Stock
 from blackjack.analysis.tree import tree_for
 from blackjack.engine.actions import Action
@@ -44,10 +52,10 @@ class Overrule(NamedTuple):
 class Solution:
     """What `analyze` returns. EVs are the player's, per opening bet, without insurance."""
 
-    def __init__(self, rules: Rules, stock: Stock, upcards: Sequence[int], compiled: bool) -> None:
+    def __init__(self, rules: Rules, stock: Stock, compiled: bool) -> None:
         stock.require_round(rules)
         self.rules = rules
-        self._game = Game(rules, stock, tree_for(rules), tuple(upcards), compiled)
+        self._game = Game(rules, stock, tree_for(rules), tuple(VALUES), compiled)
         self._best = self._game.best_play()
         self.ev = self._game.ev(self._best)
         """The EV of a round under best play for the exact cards held."""
@@ -58,14 +66,14 @@ class Solution:
     @cached_property
     def chart(self) -> Chart:
         """Basic strategy: a chart that no change to a single cell improves."""
-        cells = self._charting.best_cells(self._best)
+        chart = self._filled(self._charting.in_play(self._cells))
         if self.rules.max_hands == 1:  # pairs go by their totals, so their rows say the same
-            return self._filled(cells).changed(_pairs_as_totals(self._filled(cells)))
-        return self._filled(cells)
+            return chart.changed(_pairs_as_totals(chart))
+        return chart
 
     def chart_ev(self, chart: Chart | None = None) -> float:
         """The EV of a round played by a chart; by default, the derived one."""
-        return self._game.ev(self._play(chart or self.chart))
+        return self._game.ev(self._play(chart) if chart else self._charting.play(self._cells))
 
     def cell_gains(self, chart: Chart) -> dict[tuple[str, int], dict[Cell, float]]:
         """For each (row, upcard), exactly what each other entry there would add to `chart_ev`."""
@@ -81,10 +89,10 @@ class Solution:
         }
 
     def action_evs(
-        self, values: Sequence[int], upcard: int, *, after_peek: bool | None = None
+        self, cards: Cards, upcard: int | str, *, after_peek: bool | None = None
     ) -> dict[Action, float]:
         """The EV of each legal play on a hand that was never split. An ace is 1."""
-        hand = checked_hand(values, upcard)
+        hand, upcard = checked_hand(cards), checked_value(upcard)
         self._game.stock.require([*hand.values, upcard])
         after_peek = comes_after_peek(self.rules, hand, upcard, after_peek)
         if after_peek:
@@ -119,6 +127,10 @@ class Solution:
     def _charting(self) -> Charting:
         return Charting(self._game)
 
+    @cached_property
+    def _cells(self) -> Ints:
+        return self._charting.best_cells(self._best)
+
     def _play(self, chart: Chart) -> Play:
         return self._charting.play(self._charting.numbers(chart))
 
@@ -143,12 +155,7 @@ def analyze(rules: Rules, shoe: ShoeLike = None, *, compiled: bool = True) -> So
     `compiled=False` gives the same answers from NumPy alone. Each takes longer, but Numba need not
     load, which is quicker for a program that makes only a few.
     """
-    return Solution(rules, Stock.of(rules, shoe), VALUES, compiled)
-
-
-def analyze_upcard(rules: Rules, upcard: int, shoe: ShoeLike = None) -> Solution:
-    """Solve only the rounds with this upcard. EVs of a round and chances are its share of all."""
-    return Solution(rules, Stock.of(rules, shoe), [upcard], compiled=False)
+    return Solution(rules, Stock.of(rules, shoe), compiled)
 
 
 def _pairs_as_totals(chart: Chart) -> dict[tuple[str, int], Cell]:

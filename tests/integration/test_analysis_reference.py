@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 
 from blackjack.analysis.dealer import OUTCOMES, dealer_odds
+from blackjack.analysis.effects import effects_of_removal
 from blackjack.analysis.hands import action_evs, best_action
 from blackjack.analysis.solution import analyze
 from blackjack.engine.actions import Action
@@ -59,3 +60,41 @@ def test_dealer_totals():
         odds = dealer_odds(Rules(decks=row["decks"], h17=row["soft17"] == "H17"))
         expected = {name: float(row.get(name) or row[f"p{name}"]) for name in OUTCOMES}
         assert odds[parse_values(row["upcard"])[0]] == pytest.approx(expected, abs=1e-11)
+
+
+def test_effects_of_removal():
+    effects = cache(effects_of_removal)
+    for row in reference_rows("eor.csv"):
+        effect = effects(reference_rules(row))[parse_values(row["removed"])[0]]
+        assert effect == pytest.approx(float(row["eor_reoptimised"]), abs=1e-9), row
+
+
+@pytest.mark.parametrize(
+    ("h17", "change", "points"),
+    [
+        (False, {"surrender": "early-ten"}, 0.24),
+        (False, {"surrender": "early"}, 0.63),
+        (True, {"surrender": "early"}, 0.72),
+        (False, {"hit_split_aces": True}, 0.19),
+    ],
+)
+def test_published_rule_effects(h17, change, points):
+    rules = Rules.preset("us", h17=h17)
+    effect = analyze(rules.replace(**change)).ev - analyze(rules).ev
+    assert 100 * effect == pytest.approx(points, abs=0.01)
+
+
+def test_the_published_worth_of_three_sevens_needs_them_drawn_to():
+    """The published 0.06 names no strategy. A player who splits 7,7 gives up part of the bonus."""
+
+    def points(rules):
+        return 100 * (analyze(rules.replace(triple_seven="3:1")).ev - analyze(rules).ev)
+
+    rules = Rules.preset("us", h17=False)
+    assert points(rules.replace(max_hands=1)) == pytest.approx(0.06, abs=0.01)
+    # With splits, 7,7 is hit against 8 to ace, and a third seven nets 3 in place of a plain 21.
+    by_hand = 0
+    for upcard, count, naturals in ((8, 24, 0), (9, 24, 0), (10, 96, 24), (1, 24, 96)):
+        chance = 24 / 312 * 23 / 311 * 22 / 310 * count / 309 * (1 - naturals / 308)
+        by_hand += chance * (3 - action_evs(rules, "7,7,7", upcard)[Action.STAND])
+    assert points(rules) == pytest.approx(100 * by_hand, abs=1e-10)

@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     evs = hands.action_evs(
         rules, values, upcard, shoe, hands=args.hands, after_peek=args.after_peek
     )
-    hand = hands.checked_hand(values, upcard, from_split=args.hands > 1)
+    hand = hands.checked_hand(values, from_split=args.hands > 1)
     after_peek = hands.comes_after_peek(rules, hand, upcard, args.after_peek)
     best = hands.best_action(evs)
     costs = {action: max(0.0, evs[best] - ev) for action, ev in evs.items()}
