@@ -25,20 +25,31 @@ def chart_view(
     texts = {spot: cell.value for spot, cell in chart.items()} | dict(labels or {})
     looks = {spot: cell_style(cell) for spot, cell in chart.items()} | dict(styles or {})
     hard, soft, pair = (_section(name, texts, looks) for name in SECTIONS)
-    grid = Columns([hard, Text("\n").join([soft, pair])], padding=(0, 4))
+    grid = Columns([hard, Text("\n\n").join([soft, pair])], padding=(0, 4))
     return Group(grid, Text(), legend_view(cell for _, cell in chart.items())) if legend else grid
 
 
 def legend_view(cells: Iterable[Cell]) -> RenderableType:
-    entries = [
-        Text.assemble((f" {cell.value:<2}", cell_style(cell)), f" {cell.meaning}")
-        for cell in legend_cells(cells)
-    ]
-    return Columns(entries, padding=(0, 2))
+    return Columns(map(_explained, legend_cells(cells)), padding=(0, 2))
+
+
+def differences_view(chart: Chart, others: Mapping[Spot, Cell]) -> RenderableType:
+    """A line for each of another table's cells, beside the chart's own."""
+    lines = [Text(f"  {'Hand':<10}{'Here':<28}There", "bold")]
+    for (row, upcard), there in others.items():
+        here = _explained(chart[row, upcard])
+        here.align("left", 28)
+        spot = f"{row_label(row):>3} v {value_name(upcard)}"
+        lines.append(Text.assemble(f"  {spot:<10}", here, _explained(there)))
+    return Text("\n").join(lines)
 
 
 def cell_style(cell: Cell) -> str:
     return f"#000000 on {cell_color(cell)}"
+
+
+def _explained(cell: Cell) -> Text:
+    return Text.assemble((f" {cell.value:<2}", cell_style(cell)), f" {cell.meaning}")
 
 
 def _section(name: str, texts: Mapping[Spot, str], looks: Mapping[Spot, str]) -> Text:
