@@ -74,7 +74,7 @@ def grade(
     default full. The count and the cards left are shown to the policy as they were before the deal.
     """
     settings = Options(rules, **options)
-    solution = analyze(settings.rules, shoe)
+    solution = analyze(settings.rules, shoe, compiled=False)
     stock = Stock.of(settings.rules, shoe)
     game = exact.Game(settings.rules, stock, tree_for(settings.rules), tuple(VALUES))
     exam = _Exam(_Candidate(policy, settings, stock.counts), game)

@@ -14,6 +14,7 @@ import numpy as np
 
 from blackjack.learning import kernels
 from blackjack.learning.kernels import Array
+from blackjack.learning.practice import practise
 from blackjack.learning.records import ACTIONS, open_tables
 from blackjack.learning.states import StateSpace
 
@@ -41,12 +42,12 @@ class QTable:
     weights: Array
     """The visits that a value still rests on, once old ones have faded."""
     edges: Array
-    """For each betting count: greedy rounds, their net, and the sum of its squares, all faded."""
+    """For each betting count: greedy rounds, their net, its squares and its variance, all faded."""
 
     @staticmethod
     def blank(space: StateSpace, seed: int) -> "QTable":
         values, weights = np.zeros((2, *space.shape))
-        edges = np.zeros((len(space.counts), 3))
+        edges = np.zeros((len(space.counts), 4))
         return QTable(space, seed, 0, values, np.zeros(space.shape, np.int64), weights, edges)
 
 
@@ -78,20 +79,20 @@ def _play_part(table: QTable, beliefs: Array, batch: int, part: int) -> tuple[Ar
     shoes = open_tables(space.games, seeds.generate_state(1, np.uint64))
     lessons, edges = np.zeros(table.values.size + 1, _LESSON), np.zeros_like(table.edges)
     rounds = len(range(part, batch, PARTS))
-    kernels.practise(space.games, shoes, space.records, beliefs, lessons, edges, rounds)
+    practise(space.games, shoes, space.records, beliefs, lessons, edges, rounds)
     return lessons[1:].reshape(space.shape), edges
 
 
 def _updated(table: QTable, batch: int, parts: Iterator[tuple[Array, Array]]) -> QTable:
     """Q += (target - Q) / weight, for all of the batch's targets at once."""
-    fade = (table.rounds / (table.rounds + batch)) ** 2
+    fade = table.rounds / (table.rounds + batch)
     visits, targets = np.zeros_like(table.visits), np.zeros_like(table.values)
-    edges = table.edges * fade**0.5
+    edges = table.edges * [fade, fade, fade, fade**2]
     for lessons, tallies in parts:
         visits += lessons["visits"]
         targets += lessons["targets"]
         edges += tallies
-    weights = table.weights * np.where(_BOOTSTRAPPED, fade, 1) + visits
+    weights = table.weights * np.where(_BOOTSTRAPPED, fade**2, 1) + visits
     return replace(
         table,
         rounds=table.rounds + batch,

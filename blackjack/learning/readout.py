@@ -21,6 +21,8 @@ from blackjack.strategy.ramp import FLAT_RAMP, Ramp
 
 SIGNIFICANCE = 2.0
 """How many standard errors an index's gain must reach."""
+SMOOTHING = 0.3
+"""How far a count borrows from its neighbours, as a share of all the counts: 7.5 for Hi-Lo."""
 SMALLEST_GAIN = 1e-6
 """In units a round. A play worth less is not worth remembering."""
 
@@ -127,22 +129,45 @@ class _IndexReader:
         """The best count to make these changes from, or up to, if that clearly gains."""
         if not changes:
             return None
-        gains = sum(s.share * (s.values[new] - s.values[old]) for s, old, new in changes)
-        noise = sum(
-            state.share**2 * _VARIANCE.get(action, 1.0) / np.maximum(state.weights[action], 1)
-            for state, *actions in changes
-            for action in actions
-            if action is not Action.DECLINE
+        shares = np.sum([state.share for state, _, _ in changes], axis=0)
+        if not shares.any():
+            return None
+        seen = sum(s.share * (s.values[new] - s.values[old]) for s, old, new in changes)
+        noise = np.sum(
+            [
+                state.share**2 * _VARIANCE.get(action, 1.0) / np.maximum(state.weights[action], 1)
+                for state, *actions in changes
+                for action in actions
+                if action is not Action.DECLINE
+            ],
+            axis=0,
         )
-        size = len(self._counts)
+        smooth = _smoother(shares, noise)
+        gains, size = smooth @ seen, len(self._counts)
         above = np.triu(np.ones((size, size)))[1:]
         ranges = np.vstack([above, 1 - above])
         best = int(np.argmax(ranges @ gains))
         chosen = ranges[best]
-        gain = float(chosen @ (gains * self._units))
-        if chosen @ gains <= SIGNIFICANCE * np.sqrt(chosen @ noise) or gain < SMALLEST_GAIN:
+        error = np.sqrt((chosen @ smooth) ** 2 @ noise)
+        gain = float(f"{chosen @ (gains * self._units):.3g}")
+        if chosen @ gains <= SIGNIFICANCE * error or gain < SMALLEST_GAIN:
             return None
         return _Threshold(self._counts[best % (size - 1) + 1], best < size - 1, gain)
+
+
+def _smoother(shares: Array, noise: Array) -> Array:
+    """The matrix that turns each count's gain into that of a line fitted through its neighbours.
+
+    A rare count's own values are mostly noise, but what a play gains is nearly linear in the count.
+    """
+    size, met = len(shares), (shares > 0) & (noise > 0)
+    apart = (np.arange(size) - np.arange(size)[:, None]) / (SMOOTHING * size)
+    weights = np.exp(-(apart**2) / 2) * np.divide(shares**2, noise, np.zeros(size), where=met)
+    design = np.stack([np.ones_like(apart), apart], axis=-1)
+    roots = np.sqrt(weights)
+    heights = np.linalg.pinv(design * roots[..., None])[:, 0] * roots
+    matrix: Array = shares[:, None] * np.divide(heights, shares, np.zeros_like(apart), where=met)
+    return matrix
 
 
 _Question = tuple[Action, Action, list[tuple[_State, Action, Action]]]

@@ -1,0 +1,81 @@
+"""The default runs of `blackjack learn`: their time, their memory and how well they play."""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from benchmarks.measure import Figure, yardstick_rate
+
+SEED = 1
+FRESH_SEED = 1000
+"""The simulator shuffles in its own way, so the learner never met these shoes."""
+TRIAL_ROUNDS = 10**9
+
+
+class Finished(NamedTuple):
+    result: dict[str, Any]
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def command(*words: object) -> Finished:
+    """Run it on two threads in a process of its own."""
+    line = [sys.executable, "-m", "blackjack", *map(str, words), "--workers=2", "--json"]
+    began = time.perf_counter()
+    with subprocess.Popen(line, stdout=subprocess.PIPE) as child:
+        assert child.stdout
+        result = json.load(child.stdout)
+        usage = os.wait4(child.pid, 0)[2]
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return Finished(result, time.perf_counter() - began, usage.ru_utime + usage.ru_stime, megabytes)
+
+
+def timing(name: str, done: Finished, most: float) -> Iterator[Figure]:
+    detail = f"{done.cpu_seconds:.0f} s of CPU, {done.result['rounds']:,} rounds"
+    yield Figure(f"{name}: the whole command", done.seconds, "s", at_most=most, detail=detail)
+    rate = done.result["rounds"] / done.cpu_seconds
+    detail = f"{rate:,.0f} rounds a CPU second"
+    yield Figure(f"{name}: speed", rate / yardstick_rate(), "x yardstick", detail=detail)
+
+
+def share_of_the_illustrious_18(plan: Path) -> Figure:
+    basic, published, learned = (
+        command(
+            *("simulate", "--rules=us", "--ramp=starter", player),
+            *(f"--rounds={TRIAL_ROUNDS}", f"--seed={FRESH_SEED + number}"),
+        ).result
+        for number, player in enumerate(("--indices=none", "--indices=i18", f"--plan={plan}"))
+    )
+    added = published["ev"] - basic["ev"]
+    share = (learned["ev"] - basic["ev"]) / added
+    errors = (learned["ev_se"], share * published["ev_se"], (1 - share) * basic["ev_se"])
+    detail = (
+        f"+/- {math.hypot(*errors) / added:.1%}; units a round: basic {basic['ev']:.5f}, "
+        f"Illustrious 18 {published['ev']:.5f}, learned {learned['ev']:.5f}"
+    )
+    return Figure(
+        "hi-lo: gain over basic strategy", 100 * share, "% of the I18's", 90, None, detail
+    )
+
+
+def run() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        chart, plan = Path(folder, "chart.csv"), Path(folder, "plan.toml")
+        done = command("learn", f"--seed={SEED}", f"--output={chart}")
+        yield from timing("no count", done, most=60)
+        gap = done.result["ev_derived"] - done.result["ev_chart"]
+        yield Figure("no count: EV short of the derived chart", gap, "bets a round", at_most=1e-4)
+        done = command(
+            "learn", "--rules=us", "--system=hi-lo", f"--seed={SEED}", f"--output={plan}"
+        )
+        yield from timing("hi-lo", done, most=180)
+        yield Figure("hi-lo: peak memory", done.megabytes, "MB", at_most=1000)
+        yield share_of_the_illustrious_18(plan)
