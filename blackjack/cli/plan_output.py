@@ -16,6 +16,8 @@ _FIGURES = (
     "risk_of_ruin",
     "trip_risk_of_ruin",
     "bankroll_needed",
+    "trip_bankroll_needed",
+    "chance_ahead",
 )
 
 
@@ -79,12 +81,13 @@ def plan_lines(outlook: Outlook) -> list[str]:
 
 def _index_lines(outlook: Outlook, counter: Counter) -> list[str]:
     """In two columns, so that the usual plan fits a screen."""
-    rows = [plan_text.index_row(play, counter) for play in outlook.plan.playbook.indices.plays]
+    indices = outlook.plan.playbook.indices
+    rows = [plan_text.index_row(play, counter) for play in indices.plays]
     if not rows:
         return []
     cells = [(spot, index, f"{above} / {below}") for spot, index, above, below in rows]
     half = (len(cells) + 1) // 2
     pairs = zip_longest(cells[:half], cells[half:], fillvalue=("", "", ""))
-    heading = ("Hand", "Index", "From it / below")
+    heading = ("Hand", "Index", "At or above / below")
     table = [(*left, "", *right) for left, right in [(heading, heading), *pairs]]
-    return ["", *columns(table, "<><<<><")]
+    return ["", *columns(table, "<><<<><"), *plan_text.index_notes(indices, counter)]

@@ -5,9 +5,11 @@ Amounts may be in any one unit.
 """
 
 import math
-from statistics import NormalDist
+from collections.abc import Callable
 
 _SCORE_ROUNDS = 1e6
+_FAR = 40
+"""In standard deviations: no share that a float can hold lies further out."""
 
 
 def n0(mean: float, sd: float) -> float | None:
@@ -29,13 +31,12 @@ def lifetime_ruin(mean: float, sd: float, bankroll: float) -> float:
 
 def trip_ruin(mean: float, sd: float, bankroll: float, rounds: float) -> float:
     """The chance of losing the bankroll at any point within so many rounds."""
-    spread, drift = sd * math.sqrt(rounds), mean * rounds
-    if spread == 0:
-        return float(bankroll + drift <= 0)
-    ends_broke = math.exp(_log_normal_below((-bankroll - drift) / spread))
-    # In logarithms, because in a losing game one factor overflows while the other vanishes.
-    recovers = -2 * mean * bankroll / sd**2 + _log_normal_below((drift - bankroll) / spread)
-    return min(1.0, ends_broke + math.exp(min(0.0, recovers)))
+    return _ends_at_most(mean, sd, bankroll, rounds, 0)
+
+
+def chance_ahead(mean: float, sd: float, bankroll: float, rounds: float) -> float:
+    """The chance of having more than the bankroll after so many rounds."""
+    return 1 - _ends_at_most(mean, sd, bankroll, rounds, bankroll)
 
 
 def bankroll_for(mean: float, sd: float, risk: float) -> float | None:
@@ -43,25 +44,39 @@ def bankroll_for(mean: float, sd: float, risk: float) -> float | None:
     return -math.log(risk) * sd**2 / (2 * mean) if mean > 0 else None
 
 
+def trip_bankroll_for(mean: float, sd: float, risk: float, rounds: float) -> float:
+    """The bankroll with this risk of ruin within so many rounds."""
+    enough = abs(mean) * rounds + _FAR * sd * math.sqrt(rounds)
+    return _least(lambda bankroll: trip_ruin(mean, sd, bankroll, rounds) <= risk, enough)
+
+
 def bankroll_quantile(
     mean: float, sd: float, bankroll: float, rounds: float, share: float
 ) -> float:
     """The amount that this share of players ends at or below. One who goes broke stays at 0."""
+    most = bankroll + abs(mean) * rounds + _FAR * sd * math.sqrt(rounds)
+    return _least(lambda amount: _ends_at_most(mean, sd, bankroll, rounds, amount) >= share, most)
+
+
+def _ends_at_most(mean: float, sd: float, bankroll: float, rounds: float, amount: float) -> float:
     spread, drift = sd * math.sqrt(rounds), mean * rounds
-    unstopped = bankroll + drift + NormalDist().inv_cdf(share) * spread
     if spread == 0:
-        return max(0.0, unstopped)
-    if trip_ruin(mean, sd, bankroll, rounds) >= share:
+        return float(bankroll + drift <= amount)
+    below = math.exp(_log_normal_below((amount - bankroll - drift) / spread))
+    # By reflection: the paths that touch zero, yet would have ended above the amount.
+    # In logarithms, because in a losing game one factor overflows while the other vanishes.
+    broke = _log_normal_below((drift - bankroll - amount) / spread) - 2 * mean * bankroll / sd**2
+    return min(1.0, below + math.exp(min(0.0, broke)))
+
+
+def _least(is_enough: Callable[[float], bool], enough: float) -> float:
+    """The least amount, from 0 up, that is enough."""
+    if is_enough(0):
         return 0.0
-    low, high = 0.0, unstopped
-    for _ in range(40):
-        middle = (low + high) / 2
-        below = math.exp(_log_normal_below((middle - bankroll - drift) / spread))
-        # By reflection: the paths that touch zero, yet would have ended above `middle`.
-        mirrored = _log_normal_below((drift - bankroll - middle) / spread)
-        broke = math.exp(min(0.0, mirrored - 2 * mean * bankroll / sd**2))
-        low, high = (middle, high) if below + broke < share else (low, middle)
-    return (low + high) / 2
+    short = 0.0
+    while short < (middle := (short + enough) / 2) < enough:
+        short, enough = (short, middle) if is_enough(middle) else (middle, enough)
+    return enough
 
 
 def _log_normal_below(z: float) -> float:

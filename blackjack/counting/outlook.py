@@ -60,7 +60,7 @@ class Outlook:
     hours: float = DEFAULT_HOURS
     """The length of the trip."""
     risk: float = DEFAULT_RISK
-    """The lifetime risk of ruin that `bankroll_needed` is for."""
+    """The risk of ruin that the bankrolls needed are for."""
 
     @property
     def win(self) -> Estimate:
@@ -96,12 +96,20 @@ class Outlook:
 
     @property
     def trip_risk_of_ruin(self) -> Estimate:
-        rounds = self.hours * self.plan.rounds_per_hour
-        return self._figure(lambda win, sd: maths.trip_ruin(win, sd, self._bankroll, rounds))
+        return self._figure(lambda win, sd: maths.trip_ruin(win, sd, self._bankroll, self._trip))
+
+    @property
+    def chance_ahead(self) -> Estimate:
+        """At the end of the trip."""
+        return self._figure(lambda win, sd: maths.chance_ahead(win, sd, self._bankroll, self._trip))
 
     @property
     def bankroll_needed(self) -> Estimate | None:
         return self._with_edge(lambda win, sd: maths.bankroll_for(win, sd, self.risk))
+
+    @property
+    def trip_bankroll_needed(self) -> Estimate:
+        return self._figure(lambda win, sd: maths.trip_bankroll_for(win, sd, self.risk, self._trip))
 
     @property
     def average_bet(self) -> float:
@@ -126,6 +134,11 @@ class Outlook:
     @property
     def _bankroll(self) -> float:
         return float(self.plan.bankroll)
+
+    @property
+    def _trip(self) -> float:
+        """In rounds."""
+        return self.hours * self.plan.rounds_per_hour
 
     def _band(self, lowest: int | None, highest: int | None) -> Band:
         low = -math.inf if lowest is None else lowest

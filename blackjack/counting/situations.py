@@ -63,7 +63,7 @@ class Survey:
         edges = []
         for number, shoe in enumerate(encounters.shoes):
             on_step(number, len(encounters.shoes))
-            solution = analyze(rules, Stock.typical(shoe))
+            solution = analyze(rules, Stock.typical(shoe), compiled=False)
             edges.append(solution.chart_ev(chart))
             for values, upcard, chance, evs in solution.holdings(chart):
                 self._evs[values, upcard][number] = evs

@@ -1,10 +1,27 @@
-"""Checking the shape of the tables in index and plan files."""
+"""The checks that index and plan files share."""
 
+import re
 from collections.abc import Collection
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 from blackjack.engine.errors import InputError, quoted
+from blackjack.files.atomic import output_format
+from blackjack.files.text import read_text
+
+_VERSION = re.compile(r"^[ \t]*version[ \t]*=[ \t\"']*(\d{1,9})", re.IGNORECASE | re.MULTILINE)
+
+
+def check_output(path: Path, version: int) -> None:
+    """Refuse a path that cannot be written, or that holds a newer program's file."""
+    output_format(path, [".toml"])
+    try:
+        found = _VERSION.search(read_text(path)) if path.is_file() else None
+    except InputError:
+        return
+    if found and int(found[1]) > version:
+        raise InputError(f"{path} is from a newer Blackjack Lab; save under another name")
 
 
 def fields(

@@ -12,7 +12,7 @@ from blackjack.engine.parsing import parse_name, parse_whole, plain
 from blackjack.engine.rule_text import summarize
 from blackjack.engine.rules import Rules
 from blackjack.files.atomic import write_text
-from blackjack.files.fields import entries, fields
+from blackjack.files.fields import check_output, entries, fields
 from blackjack.files.text import naming
 from blackjack.strategy.chart import parse_row
 from blackjack.strategy.count import MAX_COUNT, Counter, System
@@ -44,6 +44,7 @@ def read_indices(path: Path) -> tuple[Indices, Counter | None]:
 
 
 def write_indices(path: Path, indices: Indices, counter: Counter, rules: Rules) -> None:
+    check_output(path, VERSION)
     lines = [
         f"# Index plays for {summarize(rules)}",
         f"version = {VERSION}",

@@ -13,7 +13,7 @@ from blackjack.engine.rule_text import summarize
 from blackjack.files import indices_file
 from blackjack.files.atomic import write_text
 from blackjack.files.chart_file import chart_from_rows, chart_to_rows
-from blackjack.files.fields import entries, fields
+from blackjack.files.fields import check_output, entries, fields
 from blackjack.files.indices_file import assignments, parse_count
 from blackjack.files.rules_file import rules_from_table
 from blackjack.files.text import naming
@@ -39,6 +39,7 @@ def read_plan(path: Path) -> Plan:
 
 def write_plan(path: Path, plan: Plan) -> None:
     """Every bet of the ramp must be in whole cents and within the plan's limits."""
+    check_output(path, VERSION)
     playbook, limits = plan.playbook, plan.limits
     lines = [
         f"# A blackjack plan for {summarize(plan.rules)}",

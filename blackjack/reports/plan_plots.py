@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from blackjack.counting.outlook import Outlook
-from blackjack.reports.plan_text import count_name, signed
+from blackjack.reports import plan_text
 from blackjack.strategy.count import Counter
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ _BLUE, _RED, _GREY = "#1f5fa8", "#b3261e", "#666666"
 _FAN_POINTS = 60
 _FANS = ((0.05, 0.15), (0.25, 0.3))
 """The share of players below each band, and its opacity."""
-_RAREST_COUNT = 0.002
+_LARGE = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
 
 
 def draw_fan(axes: "Axes", outlook: Outlook, *, font_size: float = 9) -> None:
@@ -25,24 +25,41 @@ def draw_fan(axes: "Axes", outlook: Outlook, *, font_size: float = 9) -> None:
         label = f"{1 - 2 * tail:.0%} of trips"
         axes.fill_between(hours, low, high, color=_BLUE, alpha=opacity, linewidth=0, label=label)
     axes.plot(hours, outlook.bankroll_after(hours, 0.5), color=_BLUE, label="median")
+    for end in {outlook.bankroll_after([outlook.hours], share)[0] for share in (0.05, 0.5, 0.95)}:
+        axes.annotate(f" {_amount(round(end))}", (outlook.hours, end), va="center", size=font_size)
     axes.axhline(float(outlook.plan.bankroll), color=_GREY, linewidth=0.8, linestyle="--")
     axes.set_xlim(0, outlook.hours)
     axes.set_ylim(bottom=max(0, axes.get_ylim()[0]))
-    axes.yaxis.set_major_formatter("{x:,.10g}")
+    axes.yaxis.set_major_formatter(lambda amount, _: _amount(amount))
     axes.legend(loc="upper left", fontsize=font_size, frameon=False)
     _label(axes, "Hours played", "Bankroll", font_size)
 
 
 def draw_ramp(axes: "Axes", outlook: Outlook, *, font_size: float = 9) -> None:
-    """The bet at each count that is at all common: red where the house has the edge."""
-    plan, rows = outlook.plan, outlook.run.by_count
-    common = [row for row in rows if row.frequency >= _RAREST_COUNT] or rows
-    counts = [row.true_count for row in common]
-    bets = [float(plan.playbook.ramp.units(count) * plan.limits.minimum) for count in counts]
-    axes.bar(counts, bets, color=[_BLUE if row.ev > 0 else _RED for row in common])
+    """The bet at each count that is at all common, coloured by who has the edge there."""
+    plan, rows = outlook.plan, outlook.run.common_counts
+    for label, color, wins in (("the house's edge", _RED, False), ("your edge", _BLUE, True)):
+        if counts := [row.true_count for row in rows if (row.ev > 0) is wins]:
+            bets = [plan.playbook.ramp.units(count) * plan.limits.minimum for count in counts]
+            axes.bar(counts, list(map(float, bets)), color=color, label=label)
+    shown = {row.true_count for row in rows}
+    for band in outlook.bands:
+        if band.lowest is not None and band.lowest in shown:
+            corner, bet = (band.lowest + 0.4, float(band.bet)), plan_text.band_row(band)[1]
+            axes.annotate(bet, corner, ha="right", va="bottom", size=font_size)
     axes.locator_params(axis="x", integer=True, min_n_ticks=1)
-    axes.xaxis.set_major_formatter(lambda count, _: signed(round(count)))
-    _label(axes, count_name(plan.playbook.counter or Counter()).capitalize(), "Bet", font_size)
+    axes.xaxis.set_major_formatter(lambda count, _: plan_text.signed(round(count)))
+    axes.legend(loc="upper left", fontsize=font_size, frameon=False)
+    across = plan_text.count_name(plan.playbook.counter or Counter()).capitalize()
+    _label(axes, across, "Bet", font_size)
+
+
+def _amount(chips: float) -> str:
+    """Short even in a currency with many zeros."""
+    return next(
+        (f"{chips / size:.4g}{letter}" for size, letter in _LARGE if chips >= size),
+        f"{chips:,.10g}",
+    )
 
 
 def _label(axes: "Axes", across: str, up: str, font_size: float) -> None:

@@ -3,123 +3,261 @@
 import math
 import textwrap
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from fractions import Fraction
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple
 
-from blackjack.counting.outlook import Outlook
-from blackjack.engine.cards import VALUE_NAMES
+from blackjack.counting.outlook import Outlook, Verdict
+from blackjack.engine.actions import Action
+from blackjack.engine.cards import DECK_SIZE, VALUE_NAMES, VALUES, card_of_value
+from blackjack.engine.hand import Hand
 from blackjack.reports import plan_text
 from blackjack.reports.chart_figure import draw_chart, draw_legend
+from blackjack.reports.chart_style import Spot
 from blackjack.reports.figure import PAGE, new_figure
 from blackjack.reports.plan_plots import draw_fan
-from blackjack.strategy.chart import ROWS, UPCARDS
+from blackjack.strategy.chart import ROWS, UPCARDS, Cell, pair_row, total_row
 from blackjack.strategy.count import Counter
+from blackjack.strategy.indices import Basis, IndexPlay
+from blackjack.strategy.playbook import Playbook
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # Places are shares of the page, from its lower left corner.
-_LEFT, _MIDDLE, _RIGHT = 0.06, 0.52, 0.94
-_TOP, _FOLD = 0.865, 0.285
-_LINE, _TIGHT_LINE = 0.0155, 0.0102
-_MOST_RAMP_LINES = 12
-_POINTS_A_LINE = 560
+_LEFT, _MIDDLE, _RIGHT = 0.05, 0.575, 0.95
+_CHART_WIDTH, _GUTTER = 0.5, 0.006
+_TOP, _FOLD, _FOOT = 0.875, 0.268, 0.03
+_LINE, _SNUG_LINE, _TIGHT_LINE = 0.0155, 0.0125, 0.0095
+_POINTS_A_LINE = 540
 """A font's size over the height of its line."""
+_POINTS_A_WIDTH = 900
+"""A font's size over the width of a character."""
+_MOST_RAMP_LINES = 14
+_INK, _STRIPE, _RED = "#1a1a1a", "#eeeeee", "#b3261e"
+_LETTERS = {cell.actions[0]: cell.value[0] for cell in Cell}
+
+
+class _Table(NamedTuple):
+    title: str
+    heading: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    stops: Sequence[float]
+    """Where each column starts, as a share of the width; or ends, if negative."""
+    blocks: int = 1
+    """Side by side."""
+    notes: Sequence[str] = ()
+    bold: int | None = 1
+    """The column that a player looks up."""
+
+    @property
+    def depth(self) -> int:
+        return math.ceil(len(self.rows) / self.blocks)
+
+    @property
+    def lines(self) -> float:
+        return 1.7 + bool(self.rows) + self.depth + len(self.notes)
 
 
 def plan_sheet(outlook: Outlook) -> "Figure":
-    plan, playbook = outlook.plan, outlook.plan.playbook
+    playbook = outlook.plan.playbook
     counter = playbook.counter or Counter()
     figure = new_figure(*PAGE, constrained=False)
-    _write(figure, _LEFT, 0.955, "Blackjack plan", 18, weight="bold")
-    tags = (f"{float(tag):+g}" if tag else "0" for tag in counter.system.tags)
-    lines = [
-        plan_text.describe_game(plan.rules),
-        plan_text.describe_count(counter, plan.rules),
-        "Tags:  " + "    ".join(map("{}: {}".format, VALUE_NAMES, tags)),
-        plan_text.describe_money(outlook),
-    ]
-    for number, line in enumerate(lines):
-        _write(figure, _LEFT, 0.933 - _LINE * number, line, min(9, 900 / len(line)))
-    indexed = {(play.hand, play.upcard) for play in playbook.indices.plays}
-    chart_axes = figure.add_axes((_LEFT, _FOLD + 0.05, 0.42, _TOP - _FOLD - 0.04))
-    draw_chart(chart_axes, playbook.chart, marked=indexed, font_size=7.5)
-    legend_axes = figure.add_axes((_LEFT, _FOLD - 0.005, 0.42, 0.05))
-    draw_legend(legend_axes, playbook.chart, columns=2, font_size=7)
-    _draw_indices(figure, outlook, counter, _draw_bets(figure, outlook, counter) - 1.5 * _LINE)
-    _write(figure, _LEFT, 0.258, "Likely bankrolls", 10, weight="bold")
-    draw_fan(figure.add_axes((0.13, 0.07, 0.35, 0.178)), outlook, font_size=7.5)
+    _draw_heading(figure, outlook, counter)
+    _draw_chart(figure, playbook, counter)
+    tables = _tables(outlook, counter)
+    top, line = _TOP, min(_LINE, _line_for(tables))
+    for table in tables:
+        _draw_table(figure, table, top, line)
+        top -= table.lines * line
+    _write(figure, _LEFT, _FOLD - _LINE, "Likely bankrolls", 10, weight="bold")
+    draw_fan(figure.add_axes((0.125, 0.08, 0.36, 0.162)), outlook, font_size=7.5)
     _draw_figures(figure, outlook)
+    _write(figure, _LEFT, _FOOT, plan_text.describe_run(outlook), 7)
     return figure
 
 
-def _draw_bets(figure: "Figure", outlook: Outlook, counter: Counter) -> float:
-    _write(figure, _MIDDLE, _TOP, "Bets", 10, weight="bold")
-    heading = (plan_text.count_name(counter).capitalize(), "Bet", "Rounds", "Edge")
+def index_labels(playbook: Playbook, counter: Counter) -> dict[Spot, str]:
+    """Each cell that an index can change: when to leave the chart, or a star if that is long."""
+    totals = {}
+    for value in VALUES:
+        hand = Hand.of(*[card_of_value(value)] * 2)
+        totals[pair_row(value)] = total_row(hand.total, hand.soft)
+    labels = {}
+    for (row, upcard), cell in playbook.chart.items():
+        plays = playbook.indices.at(row, upcard)
+        if row in totals and Action.SPLIT not in cell.actions:
+            plays = plays + playbook.indices.at(totals[row], upcard)
+        if plays:
+            labels[row, upcard] = _departure(plays, cell, counter) or f"{cell.value}*"
+    return labels
+
+
+def _departure(plays: Sequence[IndexPlay], cell: Cell, counter: Counter) -> str | None:
+    play, usual = plays[0], cell.actions[0]
+    by_other_count = play.basis is Basis.RUNNING and counter.system.is_balanced
+    if len(plays) > 1 or by_other_count or (usual is Action.SURRENDER and not play.is_surrender):
+        return None
+    sides = (("≥", play.at_or_above), ("<", play.below))
+    ways = [f"{_LETTERS[to]}{sign}{play.index}" for sign, to in sides if to and to is not usual]
+    return ways[0] if len(ways) == 1 and len(ways[0]) <= 5 else None
+
+
+def _draw_heading(figure: "Figure", outlook: Outlook, counter: Counter) -> None:
+    rules = outlook.plan.rules
+    loses = outlook.verdict is Verdict.UNBEATABLE
+    title, color = ("No winning plan", _RED) if loses else ("Blackjack plan", _INK)
+    _write(figure, _LEFT, 0.952, title, 18, weight="bold", color=color)
+    lines = [
+        plan_text.describe_game(rules),
+        plan_text.describe_money(outlook),
+        plan_text.describe_count(counter, rules),
+        plan_text.explain_count(counter, rules),
+    ]
+    for number, line in enumerate(lines):
+        _write(figure, _LEFT, 0.931 - _LINE * number, line, min(8.5, _POINTS_A_WIDTH / len(line)))
+    tags = [f"{float(tag):+g}" if tag else "0" for tag in counter.system.tags]
+    places = [(column + 0.5) / len(tags) for column in range(len(tags))]
+    size = min(8.5, 30 / max(map(len, tags)))
+    for y, texts, fill in ((0.961, VALUE_NAMES, _INK), (0.961 - _LINE, tags, _STRIPE)):
+        _fill(figure, _MIDDLE, y, _RIGHT - _MIDDLE, _LINE, fill)
+        for place, text in zip(places, texts, strict=True):
+            x, ink = _MIDDLE + place * (_RIGHT - _MIDDLE), "white" if fill == _INK else _INK
+            _write(figure, x, y + _LINE / 4, text, size, ha="center", color=ink)
+
+
+def _draw_chart(figure: "Figure", playbook: Playbook, counter: Counter) -> None:
+    labels = index_labels(playbook, counter)
+    axes = figure.add_axes((_LEFT, _FOLD + 0.062, _CHART_WIDTH, _TOP - _FOLD - 0.068))
+    draw_chart(axes, playbook.chart, labels=labels, marked=labels, font_size=7.5)
+    for text in axes.texts:
+        if (label := text.get_text()) in labels.values():
+            text.set(weight="bold", size=min(7.5, 27.5 / len(label)))
+    legend = figure.add_axes((_LEFT, _FOLD + 0.002, _CHART_WIDTH, 0.04))
+    draw_legend(legend, playbook.chart, columns=3, font_size=6.5)
+    if labels:
+        key = "S≥3: stand at +3 or more.  H<0: hit below 0.  Else go by the colour."
+        star = "  *See Indices." * any("*" in label for label in labels.values())
+        _write(figure, _LEFT, _FOLD + 0.049, key + star, 7)
+
+
+def _tables(outlook: Outlook, counter: Counter) -> list[_Table]:
+    """What fits above the fold, at a size that can be read."""
+    bets, indices = _bets(outlook, counter), _indices(outlook.plan.playbook, counter)
+    if counter.system.is_balanced and len(outlook.bands) > 1:
+        every = [bets, _running_counts(outlook, counter), indices]
+        if _line_for(every) >= _SNUG_LINE:
+            return every
+    if _line_for([bets, indices]) >= _TIGHT_LINE:
+        return [bets, indices]
+    spare = (_TOP - _FOLD) / _TIGHT_LINE - bets.lines - indices._replace(rows=[]).lines
+    return [bets, _indices(outlook.plan.playbook, counter, 2 * int(spare - 2))]
+
+
+def _line_for(tables: Sequence[_Table]) -> float:
+    return (_TOP - _FOLD) / sum(table.lines for table in tables)
+
+
+def _bets(outlook: Outlook, counter: Counter) -> _Table:
     rows = [plan_text.band_row(band) for band in outlook.bands]
     if len(rows) <= _MOST_RAMP_LINES:
-        return _table(figure, _TOP, heading, rows, (0, 0.3, 0.47, 0.64), len(rows))
-    brief = [row[:2] for row in rows]
-    return _table(figure, _TOP, ("Count", "Bet"), brief, (0, 0.6), _MOST_RAMP_LINES, blocks=3)
+        heading = (plan_text.count_name(counter).capitalize(), "Bet", "Rounds", "Edge")
+        return _Table("Bets", heading, rows, (0.02, -0.42, -0.6, -0.98))
+    brief = [row[:2] for row in rows[: 3 * _MOST_RAMP_LINES]]
+    return _Table("Bets", ("Count", "Bet"), brief, (0.03, -0.97), 3, _left_out(rows, brief))
 
 
-def _draw_indices(figure: "Figure", outlook: Outlook, counter: Counter, top: float) -> None:
-    indices = outlook.plan.playbook.indices
-    _write(figure, _MIDDLE, top, "Indices", 10, weight="bold")
-    _write(figure, _MIDDLE, top - _LINE, plan_text.describe_insurance(indices), 8.5)
-    if not indices.plays:
-        return
-    note = "The chart frames these hands. Decide on surrender first."
-    _write(figure, _MIDDLE, top - 2 * _LINE, note, 8.5)
-    top -= 2 * _LINE
-    room = top - _FOLD
-    fits = 2 * (int(room / _TIGHT_LINE) - 2)
-    # In the chart's order, for looking up. If some must go, the last are worth least.
-    plays = sorted(
-        indices.plays[:fits], key=lambda p: (ROWS.index(p.hand), UPCARDS.index(p.upcard))
+def _running_counts(outlook: Outlook, counter: Counter) -> _Table:
+    """It saves dividing at the table."""
+    decks = outlook.plan.rules.real_decks()
+    step = Fraction(1, 2) if decks <= 3 else Fraction(1)
+    lefts = [decks - step * number for number in range(int(decks / step))]
+    rows = [
+        [plan_text.band_row(band)[1]]
+        + [f"{float(least_running(counter, band.lowest, left)):g}" for left in lefts]
+        for band in outlook.bands
+        if band.lowest is not None
+    ]
+    stops = [0.02, *(-0.2 - 0.78 * (column + 1) / len(lefts) for column in range(len(lefts)))]
+    heading = ["Bet", *(f"{float(left):g}" for left in lefts)]
+    return _Table("Running count, by decks unseen", heading, rows, stops, bold=0)
+
+
+def least_running(counter: Counter, true: int, decks_left: Fraction) -> Fraction:
+    """The lowest running count of a balanced system that makes this true count."""
+    unseen, scale = int(decks_left * DECK_SIZE), counter.system.scale
+    steps = count(math.floor((true - 1) * counter.deck_estimate.decks(unseen) * scale))
+    runnings = (Fraction(step, scale) for step in steps)
+    return next(running for running in runnings if counter.convert(running, unseen).true >= true)
+
+
+def _indices(playbook: Playbook, counter: Counter, most: int | None = None) -> _Table:
+    """With `most`, in two blocks. If some must go, the last are worth least."""
+    indices = playbook.indices
+    plays = sorted(  # in the chart's order, for looking up
+        indices.plays[:most],
+        key=lambda play: (ROWS.index(play.hand), UPCARDS.index(play.upcard), not play.is_surrender),
     )
-    rows = [plan_text.index_row(play, counter) for play in (*plays, *indices.plays[fits:])]
-    heading = ("Hand", "Index", "At or above", "Below")
-    blocks = 1 if (len(rows) + 1) * _TIGHT_LINE * 1.2 <= room else 2
-    lines = min(fits // 2, math.ceil(len(rows) / blocks))
-    line = min(_LINE, room / (lines + 1)) if blocks == 1 else _TIGHT_LINE
-    _table(figure, top, heading, rows, (0, 0.26, 0.42, 0.72), lines, blocks=blocks, line=line)
+    rows = [plan_text.index_row(play, counter) for play in plays]
+    notes = [" ".join(plan_text.index_notes(indices, counter)), *_left_out(indices.plays, plays)]
+    return _Table(
+        f"Indices: {plan_text.describe_insurance(indices).lower().rstrip('.')}",
+        ("Hand", "Index", "At or above", "Below"),
+        rows,
+        (0.02, -0.36, 0.41, 0.74),
+        1 if most is None else 2,
+        list(filter(None, notes)),
+    )
+
+
+def _left_out(every: Sequence[object], shown: Sequence[object]) -> list[str]:
+    more = len(every) - len(shown)
+    return [f"The plan file has {more:,} more."] if more else []
 
 
 def _draw_figures(figure: "Figure", outlook: Outlook) -> None:
-    _write(figure, _MIDDLE, 0.258, "What to expect", 10, weight="bold")
-    y = 0.258
-    for name, value in plan_text.figures(outlook):
-        y -= _LINE
-        _write(figure, _MIDDLE, y, name, 8.5)
-        _write(figure, _RIGHT, y, value, 8.5, ha="right")
-    warnings = textwrap.fill(" ".join(plan_text.warnings(outlook)), 52)
-    _write(figure, _MIDDLE, y - _LINE / 2, warnings, 8.5, va="top", weight="bold", color="#b3261e")
-    _write(figure, _MIDDLE, 0.04, textwrap.fill(plan_text.describe_run(outlook), 68), 7)
+    rows = plan_text.figures(outlook)
+    table = _Table("What to expect", (), rows, (0.02, -0.98), bold=None)
+    _draw_table(figure, table, _FOLD + 0.002, 0.0142)
+    warnings = textwrap.fill(" ".join(plan_text.warnings(outlook)), 50)
+    y = _FOLD - 0.0142 * (len(rows) + 1.9)
+    _write(figure, _MIDDLE, y, warnings, 7.5, va="top", weight="bold", color=_RED)
 
 
-def _table(
-    figure: "Figure",
-    top: float,
-    heading: Sequence[str],
-    rows: Sequence[Sequence[str]],
-    stops: Sequence[float],
-    lines: int,
-    *,
-    blocks: int = 1,
-    line: float = _LINE,
-) -> float:
-    """Rows in blocks side by side, with columns at `stops` of a block. Returns where it ends."""
-    width, size = (_RIGHT - _MIDDLE) / blocks, line * _POINTS_A_LINE * (1 if blocks < 3 else 0.75)
-    for block, start in enumerate(range(0, min(len(rows), lines * blocks), lines)):
-        for number, row in enumerate([heading, *rows[start : start + lines]]):
-            for stop, text in zip(stops, row, strict=True):
-                x, y = _MIDDLE + (block + stop) * width, top - line * (number + 1.2)
-                _write(figure, x, y, text, size, style="normal" if number else "italic")
-    bottom = top - line * (lines + 1.2)
-    if (left_out := len(rows) - lines * blocks) > 0:
-        bottom -= line
-        _write(figure, _MIDDLE, bottom, f"The plan file has {left_out} more.", size, weight="bold")
-    return bottom
+def _draw_table(figure: "Figure", table: _Table, top: float, line: float) -> None:
+    _write(figure, _MIDDLE, top - 1.2 * line, table.title, min(10, 720 * line), weight="bold")
+    width = (_RIGHT - _MIDDLE + _GUTTER) / table.blocks - _GUTTER
+    longest = max(len("  ".join(row)) for row in [table.heading, *table.rows])
+    size = min(line * _POINTS_A_LINE, width * _POINTS_A_WIDTH / max(1, longest))
+    top -= 1.6 * line
+    for block in range(table.blocks if table.rows else 0):
+        left, y = _MIDDLE + block * (width + _GUTTER), top
+        rows = table.rows[block * table.depth : (block + 1) * table.depth]
+        for number, row in enumerate([table.heading, *rows]):
+            if not row:
+                continue
+            y -= line
+            if number % 2 == 0:
+                _fill(figure, left, y, width, line, _STRIPE if number else _INK)
+            for column, (stop, text) in enumerate(zip(table.stops, row, strict=True)):
+                _write(
+                    figure,
+                    left + abs(stop) * width,
+                    y + line / 4,
+                    text,
+                    size,
+                    ha="left" if stop > 0 else "right",
+                    color=_INK if number else "white",
+                    weight="bold" if number and column == table.bold else "normal",
+                )
+    for number, note in enumerate(table.notes, start=bool(table.rows) + table.depth + 1):
+        _write(figure, _MIDDLE, top - line * number, note, line * _POINTS_A_LINE, style="italic")
+
+
+def _fill(figure: "Figure", x: float, y: float, width: float, height: float, color: str) -> None:
+    from matplotlib.patches import Rectangle
+
+    figure.add_artist(Rectangle((x, y), width, height, color=color, linewidth=0, zorder=0))
 
 
 def _write(figure: "Figure", x: float, y: float, text: str, size: float, **style: str) -> None:

@@ -4,16 +4,26 @@ import math
 
 from blackjack.counting.outlook import Band, Estimate, Outlook, Verdict
 from blackjack.engine.actions import Action
-from blackjack.engine.cards import value_name
+from blackjack.engine.cards import TEN, value_name
 from blackjack.engine.money import format_chips
 from blackjack.engine.rule_text import summarize
 from blackjack.engine.rules import Rules
 from blackjack.reports.chart_style import row_label
-from blackjack.strategy.count import Counter
+from blackjack.strategy.count import SYSTEMS, Counter, DeckEstimate, Rounding, System
 from blackjack.strategy.indices import Basis, IndexPlay, Indices
 
 _SHALLOW_BANKROLL = 20
 """In largest bets."""
+_ESTIMATES = {
+    DeckEstimate.EXACT: "",
+    DeckEstimate.HALF: " (to the nearest half)",
+    DeckEstimate.FULL: " (to the nearest whole one)",
+}
+_ROUNDINGS = {
+    Rounding.FLOOR: "down",
+    Rounding.TRUNCATE: "towards zero",
+    Rounding.NEAREST: "to the nearest",
+}
 
 
 def describe_game(rules: Rules) -> str:
@@ -23,6 +33,15 @@ def describe_game(rules: Rules) -> str:
 def describe_count(counter: Counter, rules: Rules) -> str:
     start = float(counter.system.start(rules.real_decks()))
     return f"Count: {counter.describe()}" + (f", from {start:+g}" if start else "")
+
+
+def explain_count(counter: Counter, rules: Rules) -> str:
+    """How to work out the count that bets and indices go by."""
+    if not counter.system.is_balanced:
+        start = f"{float(counter.system.start(rules.real_decks())):+g}".replace("+0", "0")
+        return f"Start the running count at {start} after each shuffle, and use it as it is."
+    estimate, rounding = _ESTIMATES[counter.deck_estimate], _ROUNDINGS[counter.rounding]
+    return f"True count: the running count over the unseen decks{estimate}, rounded {rounding}."
 
 
 def count_name(counter: Counter) -> str:
@@ -46,6 +65,16 @@ def index_row(play: IndexPlay, counter: Counter) -> tuple[str, str, str, str]:
     )
 
 
+def index_notes(indices: Indices, counter: Counter) -> list[str]:
+    """What a reader of these plays' rows needs to be told."""
+    notes = []
+    if any(play.is_surrender for play in indices.plays):
+        notes.append("Decide on surrender first.")
+    if counter.system.is_balanced and any(play.basis is Basis.RUNNING for play in indices.plays):
+        notes.append("RC is the running count.")
+    return notes
+
+
 def band_row(band: Band) -> tuple[str, str, str, str]:
     """The counts, the bet, how often they come and their edge."""
     edge = with_error(band.edge, scale=100, sign="+", unit="%") if band.edge else ""
@@ -56,15 +85,20 @@ def band_row(band: Band) -> tuple[str, str, str, str]:
 def figures(outlook: Outlook) -> list[tuple[str, str]]:
     """Each figure that the plan has, after its name."""
     named = [
+        ("Average bet", f"{outlook.average_bet:,.2f}"),
         ("Win per hour", with_error(outlook.win_per_hour, sign="+")),
         ("Deviation per hour", with_error(outlook.sd_per_hour)),
     ]
     if (score := outlook.score) and (n0 := outlook.n0):
         named += [("SCORE", with_error(score)), ("N0, in rounds", with_error(n0))]
+    trip = f"{outlook.hours:,g} hour{'s' * (outlook.hours != 1)}"
+    enough = f"Bankroll for {_share(outlook.risk)} risk"
     named.append(("Risk of ruin, lifetime", _chance(outlook.risk_of_ruin)))
-    named.append((f"Risk of ruin, {outlook.hours:,g} hours", _chance(outlook.trip_risk_of_ruin)))
+    named.append((f"Risk of ruin, {trip}", _chance(outlook.trip_risk_of_ruin)))
     if needed := outlook.bankroll_needed:
-        named.append((f"Bankroll for a {100 * outlook.risk:g}% risk", with_error(needed)))
+        named.append((f"{enough}, lifetime", with_error(needed)))
+    named.append((f"{enough}, {trip}", with_error(outlook.trip_bankroll_needed)))
+    named.append((f"Ahead after {trip}", _chance(outlook.chance_ahead)))
     return named
 
 
@@ -83,6 +117,22 @@ def describe_run(outlook: Outlook) -> str:
 
 def warnings(outlook: Outlook) -> list[str]:
     """What a player must know before trusting the figures with money."""
+    counter = outlook.plan.playbook.counter or Counter()
+    return [*_money_warnings(outlook), *tag_warnings(counter.system)]
+
+
+def tag_warnings(system: System) -> list[str]:
+    """Any tags are counted as given, but these two slips would pass for a poor system."""
+    turned = System(system.name, (system.tags[-1], *system.tags[:-1]))
+    is_known = any(known.tags == turned.tags for known in SYSTEMS.values())
+    if is_known or (turned.is_balanced and not system.is_balanced and turned.tags[-1] < 0):
+        return ["These tags seem to end with the ace. Give them as A, 2 to 9, T."]
+    if system.tags[TEN - 1] > system.tags[5 - 1]:
+        return ["These tags fall as the shoe gets better, but bets only rise. Flip their signs."]
+    return []
+
+
+def _money_warnings(outlook: Outlook) -> list[str]:
     if not outlook.average_bet:
         return ["This plan sits out every round; sit out below a lower count."]
     if outlook.verdict is Verdict.UNBEATABLE:
@@ -93,7 +143,8 @@ def warnings(outlook: Outlook) -> list[str]:
         return ["No edge is shown: the win is too close to zero to call. Simulate more rounds."]
     found = []
     if outlook.risk_of_ruin.value > outlook.risk:
-        found.append(f"The bankroll is too small for a {100 * outlook.risk:g}% risk of ruin.")
+        risk = _share(outlook.risk)
+        found.append(f"The lifetime risk of ruin is over {risk}: bring more, or find lower stakes.")
     if outlook.plan.bankroll < _SHALLOW_BANKROLL * max(band.bet for band in outlook.bands):
         found.append(f"With under {_SHALLOW_BANKROLL} of the largest bets, the risks are rough.")
     return found
@@ -117,6 +168,10 @@ def _chance(figure: Estimate) -> str:
     if 0 < figure.value + figure.error < 1e-4 or figure.value == 0:
         return "under 0.01%"
     return "100%" if figure.value == 1 else with_error(figure, scale=100, unit="%")
+
+
+def _share(share: float) -> str:
+    return f"{100 * share:g}%"
 
 
 def _side(action: Action | None) -> str:

@@ -27,6 +27,12 @@ def test_the_bankroll_for_a_risk_has_that_risk():
     assert bankroll.lifetime_ruin(0.01, 2.5, needed) == pytest.approx(0.05)
 
 
+@pytest.mark.parametrize("mean", [0.01, 0, -0.02])
+def test_a_trip_has_a_bankroll_for_any_risk_even_without_an_edge(mean):
+    needed = bankroll.trip_bankroll_for(mean, 2.5, 0.05, 5000)
+    assert bankroll.trip_ruin(mean, 2.5, needed, 5000) == pytest.approx(0.05)
+
+
 def test_a_trip_without_end_is_a_lifetime():
     assert bankroll.trip_ruin(0.01, 2.5, 300, 1e12) == pytest.approx(math.exp(-0.96))
 

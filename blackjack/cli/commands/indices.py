@@ -8,8 +8,14 @@ from blackjack.cli.columns import columns
 from blackjack.cli.output import add_json_flag, console_for, print_json
 from blackjack.cli.parser import whole
 from blackjack.counting.kept import rank_indices
-from blackjack.files.atomic import output_format
-from blackjack.files.indices_file import MAX_PLAYS, counter_as_dict, indices_as_dict, write_indices
+from blackjack.files.fields import check_output
+from blackjack.files.indices_file import (
+    MAX_PLAYS,
+    VERSION,
+    counter_as_dict,
+    indices_as_dict,
+    write_indices,
+)
 from blackjack.reports import plan_text
 from blackjack.strategy.count import Counter
 from blackjack.strategy.indices import Indices
@@ -30,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.output:
-        output_format(args.output, [".toml"])
+        check_output(args.output, VERSION)
     args.indices = "none"  # a plan's own are about to be replaced, so they need not fit
     choices = flags.choices_from(args, counting=True)
     rules, counter = choices.rules, choices.counter or Counter()
@@ -52,6 +58,7 @@ def run(args: argparse.Namespace) -> int:
         "",
         plan_text.describe_insurance(indices),
         *_table(indices, ranking.indices, counter, ranking.ramp),
+        *plan_text.tag_warnings(counter.system),
         *([f"Saved {args.output}"] if args.output else []),
     ]
     console_for(args).print("\n".join(lines))
@@ -60,13 +67,13 @@ def run(args: argparse.Namespace) -> int:
 
 def _table(shown: Indices, every: Indices, counter: Counter, ramp: Ramp) -> list[str]:
     if not shown.plays:
-        return []
+        return [] if every.plays else ["No play is worth changing with the count."]
     rows = [["", "Hand", "Index", "At or above", "Below", "Gain", "So far"]]
     so_far, total = 0.0, sum(play.gain or 0 for play in every.plays)
     for rank, play in enumerate(shown.plays, start=1):
         gain = play.gain or 0
         so_far += gain
-        worth = [f"{1000 * gain:.4f}", f"{so_far / total:.0%}"]
+        worth = [f"{1000 * gain:.3f}", f"{so_far / total:.0%}"]
         rows.append([str(rank), *plan_text.index_row(play, counter), *worth])
     bets = "a flat bet" if not ramp.steps else f"the ramp {ramp}"
     if ramp.sit_out_below is not None:
@@ -77,5 +84,5 @@ def _table(shown: Indices, every: Indices, counter: Counter, ramp: Ramp) -> list
         "",
         f"Gain is in units per 1,000 rounds, with {bets}.",
         f"So far is the share of what all {len(every.plays)} plays gain.",
-        *(["Decide on surrender first."] if any(play.is_surrender for play in shown.plays) else []),
+        *plan_text.index_notes(shown, counter),
     ]

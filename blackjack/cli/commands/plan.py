@@ -20,8 +20,9 @@ from blackjack.engine.money import MAX_CHIPS, SMALLEST_CHIP, Limits
 from blackjack.engine.parsing import number_or_none, plain, ratio_or_none
 from blackjack.engine.rules import MAX_SEATS
 from blackjack.files.atomic import output_format
+from blackjack.files.fields import check_output
 from blackjack.files.indices_file import MAX_PLAYS
-from blackjack.files.plan_file import MAX_ROUNDS_PER_HOUR, write_plan
+from blackjack.files.plan_file import MAX_ROUNDS_PER_HOUR, VERSION, write_plan
 from blackjack.reports.figure import FIGURE_FORMATS, save_figure
 from blackjack.simulation.limits import MAX_ROUNDS
 from blackjack.strategy.count import Counter
@@ -73,9 +74,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    for path, formats in ((args.output, [".toml"]), (args.sheet, FIGURE_FORMATS)):
-        if path:
-            output_format(path, formats)
+    if args.output:
+        check_output(args.output, VERSION)
+    if args.sheet:
+        output_format(args.sheet, FIGURE_FORMATS)
     request = _request(args)
     with _progress(color=not args.no_color) as on_progress:
         outlook = planner.make_plan(request, on_progress=on_progress)
