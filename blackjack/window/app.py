@@ -1,0 +1,51 @@
+"""Running the window as a program."""
+
+import os
+import signal
+import sys
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from blackjack.terminal.setup import TableSetup
+from blackjack.training.practice import Practice
+from blackjack.window import theme
+from blackjack.window.main_window import MainWindow
+from blackjack.window.settings import Memory
+
+_SIGNAL_CHECK_MS = 200
+
+
+def run(setup: TableSetup, practice: Practice, memory: Memory) -> int:
+    app = QApplication(["blackjack"])
+    dress(app)
+    window = MainWindow(setup, practice, memory)
+    failures: list[BaseException] = []
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        failures.append(error)
+        if os.environ.get("BLACKJACK_DEBUG"):
+            sys.__excepthook__(kind, error, trace)
+        window.warn(f"internal error ({error!r}); BLACKJACK_DEBUG=1 shows where")
+
+    sys.excepthook = report  # Qt would print a slot's error and carry on as if all were well
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: QTimer.singleShot(0, app.closeAllWindows))
+    # Python looks at signals only while it runs, so it is woken now and then.
+    alarm = QTimer(app, interval=_SIGNAL_CHECK_MS)
+    alarm.timeout.connect(lambda: None)
+    alarm.start()
+    window.show()
+    QTimer.singleShot(0, window.begin)
+    app.exec()
+    window.close()
+    return 1 if failures else 0
+
+
+def dress(app: QApplication) -> None:
+    app.setApplicationName("Blackjack Lab")
+    app.setStyle("Fusion")
+    app.setPalette(theme.palette())

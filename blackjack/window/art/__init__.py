@@ -1,0 +1,1 @@
+"""Cards, chips and table furniture, all drawn as vectors."""

@@ -1,0 +1,205 @@
+"""The window: its header, its pages and its child processes."""
+
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QPixmap, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
+
+from blackjack.engine.cards import Card
+from blackjack.engine.forced import ForcedDeal
+from blackjack.engine.money import format_chips
+from blackjack.engine.rule_text import explain, summarize
+from blackjack.strategy.plan import Plan
+from blackjack.terminal.setup import TableSetup
+from blackjack.training.practice import Practice
+from blackjack.window import theme, words
+from blackjack.window.art.cards import draw_card
+from blackjack.window.art.paint import painting
+from blackjack.window.settings import Memory, Speed, table_fields
+from blackjack.window.table.page import TablePage
+from blackjack.window.widgets import Choice, button, column, label, panel, row
+from blackjack.window.worker import Worker
+
+SMALLEST = QSize(1024, 640)
+PAGES = ("Table", "Drills", "Progress", "Plan")
+
+
+class MainWindow(QFrame):
+    def __init__(self, setup: TableSetup, practice: Practice, memory: Memory) -> None:
+        super().__init__()
+        self.setObjectName("window")
+        self.setWindowTitle("Blackjack Lab")
+        self.setMinimumSize(SMALLEST)
+        self._memory, self._zoom = memory, 0.0
+        self.worker = self.new_worker()
+        """For work that takes a moment. Long work has a worker of its own."""
+        self.plan = setup.plan
+        """The latest, whether given at the start or made since."""
+        self.table = TablePage(self.worker, setup, practice, memory.settings.switches)
+        self.table.game.speed = memory.settings.speed
+        self.table.chosen.connect(lambda fields: self._remember(**fields))
+        self._pages: dict[str, QWidget] = {"Table": self.table}
+        self._shelf = QStackedWidget()
+        self._shelf.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._shelf.addWidget(self.table)
+        self.warning = label(wraps=True, role="warning")
+        self._banner = panel("banner", row(self.warning, margins=(8, 2)))
+        self._banner.hide()
+        self._banner.layout().addWidget(button("Dismiss", self._banner.hide, "slim"))
+        self.setLayout(column(self._header(), self._banner, self._shelf, gap=0))
+        QShortcut(QKeySequence("F11"), self).activated.connect(self._toggle_full_screen)
+        QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(self.close)
+        self.resize(QSize(*memory.settings.size).boundedTo(self.screen().availableSize()))
+        self._fit_zoom()
+        self._show_rules()
+        self.show_page("Table")
+        if memory.problem:
+            self.warn(memory.problem)
+
+    def begin(self) -> None:
+        """Call it once the window is on show."""
+        self.table.get_ready()
+        if self._memory.is_first_start and self.plan is None:
+            self.table.controls.press_deal()
+        self.setWindowIcon(QIcon(_emblem(128)))
+
+    def new_worker(self) -> Worker:
+        worker = Worker(self)
+        worker.warned.connect(self.warn)
+        return worker
+
+    def show_page(self, name: str) -> QWidget:
+        if name not in self._pages:  # made on first sight, so that the table shows sooner
+            module = import_module(f"blackjack.window.{name.lower()}.page")
+            self._pages[name] = getattr(module, f"{name}Page")(self)
+            self._shelf.addWidget(self._pages[name])
+        for each, tab in self.tabs.items():
+            tab.setChecked(each == name)
+        self._shelf.setCurrentWidget(self._pages[name])
+        self._pages[name].setFocus()
+        return self._pages[name]
+
+    def warn(self, problem: str) -> None:
+        self.warning.setText(problem if problem.startswith("/") else words.sentence(problem))
+        self._banner.show()
+
+    def edit_rules(self) -> None:
+        from blackjack.window.rules_dialog import RulesDialog
+
+        dialog = RulesDialog(self.table.setup, self.worker, self)
+        dialog.accepted.connect(lambda: self._change_table(dialog.setup))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def practise(self, plan: Plan) -> None:
+        """Sit at the plan's table, with the coach checking its plays and its bets."""
+        setup = replace(
+            self.table.setup,
+            rules=plan.rules,
+            limits=plan.limits,
+            bankroll=plan.bankroll,
+            bet=plan.limits.minimum,
+            forced=ForcedDeal(),
+            plan=plan,
+        )
+        self.table.change_table(setup, replace(Practice.of_plan(plan), show_count=True))
+        self._show_rules()
+        self.show_page("Table")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_zoom()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        for worker in self.findChildren(Worker):
+            worker.stop()
+        setup, bet = self.table.setup, self.table.game.bet
+        if bet != setup.bet and bet == setup.limits.clamp(bet) and setup.plan is None:
+            self._remember(bet=format_chips(bet, grouped=False))
+        size = self.normalGeometry().size().expandedTo(SMALLEST)
+        self._remember(width=size.width(), height=size.height())
+
+    def _header(self) -> QFrame:
+        self.tabs = {name: button(name, partial(self.show_page, name), "tab") for name in PAGES}
+        for number, tab in enumerate(self.tabs.values(), start=1):
+            tab.setCheckable(True)
+            tab.setShortcut(f"Ctrl+{number}")
+            tab.setToolTip(f"Ctrl+{number}")
+        self._emblem = label()
+        self._rules = label(role="muted")
+        self._rules.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._rules.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.rules = button("Rules…", self.edit_rules, tip="Change the table (Ctrl+T)")
+        self.rules.setShortcut("Ctrl+T")
+        names = {speed: f"{speed.name.title()} speed" for speed in Speed}
+        self.speed = Choice("Animation speed", names | {Speed.OFF: "No animation"})
+        self.speed.select(self._memory.settings.speed)
+        self.speed.activated.connect(self._choose_speed)
+        tabs = row(*self.tabs.values(), gap=0)
+        brand = label("Blackjack Lab", "brand")
+        line = row(
+            self._emblem, brand, 12, tabs, self._rules, self.rules, self.speed, margins=(12, 0)
+        )
+        line.setStretchFactor(self._rules, 1)
+        return panel("header", line)
+
+    def _choose_speed(self) -> None:
+        self.table.game.speed = self.speed.value
+        self._remember(speed=self.speed.value.name.lower())
+
+    def _change_table(self, setup: TableSetup) -> None:
+        old, practice = self.table.setup, self.table.practice
+        if setup == old:
+            return
+        if (setup.rules, setup.limits) != (old.rules, old.limits) and setup.plan:
+            # A plan's chart, indices and ramp hold only at its own table.
+            setup = replace(setup, plan=None)
+            switches = practice.coach, practice.deviations, practice.show_count
+            practice = Practice(setup.rules, *switches, practice.counter)
+        setup = replace(setup, bet=setup.limits.clamp(setup.bet))
+        keeps_stack = (setup.bankroll, setup.limits) == (old.bankroll, old.limits)
+        practice = replace(practice, rules=setup.rules)
+        self.table.change_table(setup, practice, keeps_stack=keeps_stack)
+        self._remember(**table_fields(setup))
+        self._show_rules()
+
+    def _show_rules(self) -> None:
+        setup = self.table.setup
+        self._rules.setText(("Plan: " if setup.plan else "") + summarize(setup.rules))
+        self._rules.setToolTip("\n".join(explain(setup.rules)))
+
+    def _remember(self, **fields: object) -> None:
+        if problem := self._memory.keep(**fields):
+            self.warn(problem)
+
+    def _fit_zoom(self) -> None:
+        """Controls grow with the window, but less than the table does."""
+        growth = min(self.width() / SMALLEST.width(), self.height() / SMALLEST.height())
+        zoom = max(1, round(growth**0.6, 1))
+        if zoom != self._zoom:
+            self._zoom = zoom
+            self.setStyleSheet(theme.style_sheet(zoom))
+            emblem = _emblem(round(30 * zoom * self.devicePixelRatioF()))
+            emblem.setDevicePixelRatio(self.devicePixelRatioF())
+            self._emblem.setPixmap(emblem)
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+
+def _emblem(side: int) -> QPixmap:
+    """A blackjack."""
+    emblem = QPixmap(side, side)
+    emblem.fill(Qt.GlobalColor.transparent)
+    with painting(emblem) as painter:
+        painter.translate(side / 2, 1.25 * side)
+        for card, turn in (("Jh", -13), ("As", 24)):
+            painter.rotate(turn)
+            draw_card(
+                painter,
+                QRectF(-0.26 * side, -1.13 * side, 0.52 * side, 0.73 * side),
+                Card.parse(card),
+            )
+    return emblem

@@ -1,0 +1,162 @@
+"""What the window remembers between runs, in `window.json`."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from blackjack.engine.errors import BlackjackError, InputError
+from blackjack.engine.forced import ForcedDeal
+from blackjack.engine.money import Limits, format_chips, parse_chips
+from blackjack.engine.parsing import parse_name, parse_switch, parse_whole
+from blackjack.engine.rules import MAX_SEATS, Rules
+from blackjack.files.atomic import write_text
+from blackjack.files.folders import data_folder
+from blackjack.files.text import read_text
+from blackjack.terminal.setup import LOW_STAKES, TableSetup
+
+VERSION = 1
+SWITCHES = ("coach", "deviations", "show_count", "show_chart", "show_evs")
+
+_LARGEST_SIDE = 20_000
+
+Value = TypeVar("Value")
+
+
+class Speed(Enum):
+    """How long each movement takes, against normal."""
+
+    SLOW = 1.7
+    NORMAL = 1.0
+    FAST = 0.5
+    OFF = 0.0
+
+
+@dataclass(frozen=True)
+class Settings:
+    table: TableSetup = LOW_STAKES
+    switches: frozenset[str] = frozenset()
+    """Those of `SWITCHES` that are on."""
+    speed: Speed = Speed.NORMAL
+    size: tuple[int, int] = (1280, 800)
+
+
+def table_fields(table: TableSetup) -> dict[str, object]:
+    """What the rules dialog sets."""
+    return {
+        "rules": table.rules.settings(),
+        "min_bet": format_chips(table.limits.minimum, grouped=False),
+        "max_bet": format_chips(table.limits.maximum, grouped=False),
+        "stack": format_chips(table.bankroll, grouped=False),
+        "bots": table.bots,
+        "seat": table.seat + 1,
+    }
+
+
+class Memory:
+    """Only what is changed in the window is kept, so a flag holds for its own run alone."""
+
+    def __init__(self) -> None:
+        self._fields: dict[str, Any] = {}
+        self._path: Path | None = None
+        self._is_damaged = False
+        self.is_first_start = False
+        self.problem = ""
+        """Why some settings could not be used, if so."""
+        self.settings = self._load()
+
+    def keep(self, **fields: object) -> str:
+        """Returns what went wrong, the first time that something does."""
+        self._fields |= fields
+        if self._path is None:
+            return ""
+        try:
+            if self._is_damaged:
+                with suppress(FileNotFoundError):
+                    self._path.replace(self._path.with_suffix(".damaged.json"))
+                self._is_damaged = False
+            text = json.dumps({**self._fields, "version": VERSION}, indent=2)
+            write_text(self._path, text + "\n")
+        except (BlackjackError, OSError) as error:
+            self._path = None
+            return f"settings are not being remembered: {error}"
+        return ""
+
+    def _load(self) -> Settings:
+        try:
+            path = self._path = data_folder() / "window.json"
+            self.is_first_start = not path.exists()
+        except (OSError, RuntimeError) as error:
+            self._path, self.problem = None, f"settings cannot be remembered: {error}"
+            return Settings()
+        if self.is_first_start:
+            return Settings()
+        try:
+            stored = json.loads(read_text(path))
+            version = parse_whole(stored["version"], "version", 1, 10**6)
+        except (ValueError, TypeError, KeyError, RecursionError):
+            self._is_damaged = True
+            self.problem = f"{path} is damaged, so the usual settings are used"
+            return Settings()
+        if version > VERSION:
+            self._path = None
+            self.problem = f"{path} is from a newer Blackjack Lab, so it is left alone"
+            return Settings()
+        self._fields = stored
+        return self._settings()
+
+    def _settings(self) -> Settings:
+        usual = Settings()
+        speeds = {speed.name.lower(): speed for speed in Speed}
+        side = partial(parse_whole, least=1, most=_LARGEST_SIDE)
+        return Settings(
+            self._table(usual.table),
+            frozenset(name for name in SWITCHES if self._read(name, parse_switch, False)),
+            speeds[self._read("speed", partial(parse_name, names=speeds), "normal")],
+            (self._read("width", side, usual.size[0]), self._read("height", side, usual.size[1])),
+        )
+
+    def _table(self, usual: TableSetup) -> TableSetup:
+        low = self._read("min_bet", parse_chips, usual.limits.minimum)
+        high = self._read("max_bet", parse_chips, usual.limits.maximum)
+        limits = Limits(low, max(low, high))
+        bots = self._read("bots", partial(parse_whole, least=0, most=MAX_SEATS - 1), 0)
+        seat = self._read("seat", partial(parse_whole, least=1, most=MAX_SEATS), 1)
+        return replace(
+            usual,
+            rules=self._read("rules", _rules, usual.rules),
+            limits=limits,
+            bankroll=self._read("stack", parse_chips, usual.bankroll),
+            bet=limits.clamp(self._read("bet", parse_chips, usual.bet)),
+            bots=bots,
+            seat=min(seat - 1, bots),
+            forced=self._read("subset", _subset, usual.forced),
+        )
+
+    def _read(self, name: str, parse: Callable[[Any, str], Value], usual: Value) -> Value:
+        """One bad setting does not cost the others."""
+        if self._fields.get(name) is None:
+            return usual
+        try:
+            return parse(self._fields[name], name)
+        except InputError as error:
+            del self._fields[name]
+            self._is_damaged = True
+            self.problem = f"{self._path}: {error}; the usual setting is used"
+            return usual
+
+
+def _rules(value: object, what: str) -> Rules:
+    if not isinstance(value, dict):
+        raise InputError(f"{what} must name each rule and its value")
+    rules = LOW_STAKES.rules.replace(**value)
+    rules.real_decks()
+    return rules
+
+
+def _subset(value: object, what: str) -> ForcedDeal:
+    return ForcedDeal.parse(subset=str(value))

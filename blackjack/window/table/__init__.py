@@ -1,0 +1,1 @@
+"""The Table page: the felt, its motion and its controls."""

@@ -1,0 +1,115 @@
+"""The large buttons and the chips of the control bar."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPaintEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy
+
+from blackjack.engine.actions import Action
+from blackjack.engine.money import Chips, format_chips
+from blackjack.window import theme
+from blackjack.window.art.chips import draw_chip
+from blackjack.window.art.paint import (
+    around,
+    downward,
+    font,
+    grown,
+    painting,
+    shadow,
+    slab,
+    tint,
+    write,
+)
+from blackjack.window.widgets import prepare_button
+
+_HEIGHT = 3.7
+"""In ems."""
+_COLORS = {
+    Action.HIT: "#1d8a55",
+    Action.STAND: "#b3323d",
+    Action.DOUBLE: "#b06a14",
+    Action.SPLIT: "#2b6cb8",
+    Action.SURRENDER: "#6b5aa6",
+    Action.INSURE: "#14808a",
+    Action.DECLINE: "#56666f",
+}
+
+
+class PlayButton(QPushButton):
+    """Its name over its key. Without an action it is gold."""
+
+    def __init__(
+        self, name: str, key: str, on_click: Callable[[], object], action: Action | None = None
+    ) -> None:
+        super().__init__(name)
+        prepare_button(self, name, on_click)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.key = key
+        self._color = QColor(_COLORS[action] if action else theme.GOLD)
+        self._lettering = "white" if action else theme.ON_GOLD
+        self.is_suggested = False
+
+    def suggest(self, is_suggested: bool) -> None:
+        self.is_suggested = is_suggested
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        em = self.font().pixelSize()
+        return QSize(round(6.4 * em), round(_HEIGHT * em))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self.sizeHint().height(), self.sizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        em = self.font().pixelSize()
+        box, radius = grown(QRectF(self.rect()), -1.5), 0.65 * em
+        color = self._color.lighter(85 if self.isDown() else 114 if self.underMouse() else 100)
+        lettering = self._lettering if self.isEnabled() else theme.FAINT
+        is_marked = self.is_suggested and self.isEnabled()
+        with painting(self) as painter:
+            if self.isEnabled():
+                fill = downward(box, color.lighter(112), color.darker(118))
+                slab(painter, box, radius, fill, color.lighter(135))
+            else:
+                slab(painter, box, radius, "#19241f", theme.RAISED)
+            if self.hasFocus() or is_marked:
+                slab(painter, box, radius, None, "white" if self.hasFocus() else theme.GOLD, 3)
+            middle, width = box.center(), box.width() - 0.7 * em
+            name = around(middle.x(), middle.y() - 0.5 * em, width, em)
+            write(painter, name, self.text(), font(1.1 * em, bold=True), lettering)
+            key = f"{self.key} · best" if is_marked else self.key
+            write(painter, name.translated(0, 1.3 * em), key, font(0.8 * em), tint(lettering, 0.85))
+
+
+class ChipButton(QPushButton):
+    def __init__(self, on_click: Callable[[Chips], object]) -> None:
+        super().__init__()
+        prepare_button(self, "", lambda: on_click(self.value))
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.value = Chips(1)
+
+    def stand_for(self, value: Chips) -> None:
+        self.value = value
+        self.setAccessibleName(f"Add {format_chips(value)}")
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        side = round(_HEIGHT * self.font().pixelSize())
+        return QSize(side, side)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        is_lifted = self.isEnabled() and self.underMouse() and not self.isDown()
+        box = grown(QRectF(self.rect()), -self.width() / (30 if is_lifted else 14))
+        with painting(self) as painter:
+            shadow(painter, box, box.width() / 2, box.width() / 20)
+            draw_chip(painter, box, self.value)
+            if not self.isEnabled():
+                slab(painter, grown(box, 1), box.width(), tint(theme.PANEL, 0.72))
+            if self.hasFocus():
+                slab(painter, grown(box, 1), box.width(), None, "white", 2.5)

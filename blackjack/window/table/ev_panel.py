@@ -1,0 +1,64 @@
+"""Each play's exact EV, as figures and bars."""
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from blackjack.engine.actions import PLAYS
+from blackjack.window import theme
+from blackjack.window.art.paint import LEFT, RIGHT, font, painting, slab, tint, write
+
+_LINE = 1.25
+"""In ems."""
+
+
+class EvPanel(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Exact EVs")
+        self.setToolTip(
+            "What each play wins on average, per opening bet, with the cards still unseen"
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.evs: dict[str, float] = {}
+        self._note = ""
+
+    def say(self, evs: dict[str, float] | None = None, note: str = "") -> None:
+        """The best play comes first. The note stands in when there are none."""
+        self.evs, self._note = evs or {}, note
+        told = ", ".join(f"{name} {ev:+.3f}" for name, ev in self.evs.items())
+        self.setAccessibleDescription(told or note)
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, round((len(PLAYS) + 1) * _LINE * self.font().pixelSize()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        em, width = self.font().pixelSize(), self.width() - 6
+        line = QRectF(0, 0, width, _LINE * em)
+        with painting(self) as painter:
+            write(painter, line, "Exact EV", font(0.92 * em, bold=True), theme.GOLD, LEFT)
+            write(painter, line, "for the cards left", font(0.85 * em), theme.MUTED, RIGHT)
+            if not self.evs:
+                write(
+                    painter,
+                    line.translated(0, 2.5 * line.height()),
+                    self._note,
+                    font(0.92 * em),
+                    theme.MUTED,
+                )
+            longest = max([1, *map(abs, self.evs.values())])
+            for number, (name, ev) in enumerate(self.evs.items()):
+                line.translate(0, line.height())
+                face = font(0.92 * em, bold=number == 0)
+                color = theme.MUTED if number else "white"
+                write(painter, line, name, face, color, LEFT)
+                write(painter, line, f"{ev:+.3f}".replace("-", "−"), face, color, RIGHT)
+                zero, reach = 0.53 * width, 0.22 * width
+                track = QRectF(zero - reach, line.center().y() - 0.3 * em, 2 * reach, 0.6 * em)
+                slab(painter, track, 2, theme.RAISED)
+                bar = QRectF(zero, track.top(), reach * ev / longest, track.height()).normalized()
+                slab(painter, bar, 2, theme.GOOD if ev > 0 else theme.BAD)
+                painter.fillRect(
+                    QRectF(zero - 0.5, line.top(), 1, line.height()), tint(theme.MUTED)
+                )

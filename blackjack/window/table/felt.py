@@ -1,0 +1,45 @@
+"""The felt: the scene's pieces, with the coach's notice and the count laid on it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QResizeEvent
+
+from blackjack.window import words
+from blackjack.window.motion import Pieces, Stage
+from blackjack.window.table.game import Game
+from blackjack.window.table.geometry import Geometry
+from blackjack.window.table.layout import lay_out
+from blackjack.window.table.plaques import CountPlaque, Notice
+from blackjack.window.table.printing import draw_table
+
+
+class Felt(Stage):
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self._game = game
+        self._printed = game.table.rules, game.table.limits
+        self.notice, self.count = Notice(self), CountPlaque(self)
+        self.setAccessibleName("Blackjack table")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        game.moved.connect(self._follow)
+
+    def pieces(self) -> Pieces:
+        return lay_out(self._game.scene, Geometry(self.size()))
+
+    def draw_backdrop(self, painter: QPainter) -> None:
+        draw_table(painter, Geometry(self.size()), *self._printed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        where = Geometry(self.size())
+        self.notice.setGeometry(where.notice.toRect())
+        self.count.setGeometry(where.count.toRect())
+
+    def _follow(self, seconds: float) -> None:
+        scene = self._game.scene
+        if self._printed != (scene.rules, scene.limits):
+            self._printed = scene.rules, scene.limits
+            self.renew_backdrop()
+        self.arrange(seconds)
+        hands = [("Dealer", scene.dealer), *(("You", spot.hand) for spot in scene.player.spots)]
+        told = (f"{name}: {words.spoken(hand)}." for name, hand in hands if hand.cards)
+        self.setAccessibleDescription(" ".join(told))

@@ -1,0 +1,218 @@
+"""Takes the player's bets and plays to the engine, and shows its events one at a time."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Protocol
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from blackjack.engine import events
+from blackjack.engine.actions import Action
+from blackjack.engine.events import Event
+from blackjack.engine.money import NO_CHIPS, Chips, format_chips
+from blackjack.engine.table import Table
+from blackjack.engine.view import View
+from blackjack.window.jobs.coaching import Remark
+from blackjack.window.settings import Speed
+from blackjack.window.table.scene import FeltScene
+
+Answer = Callable[[Remark | None], None]
+
+# In seconds, at normal speed.
+_GLIDE = 0.42
+_SWEEP = 0.3
+_SHUFFLE = 0.7
+_LAST = 0.3
+_CROWDED_DEAL = 0.12
+_PAUSES = {
+    events.Dealt: 0.22,
+    events.DealerDealt: 0.22,
+    events.HoleCardDealt: 0.25,
+    events.HoleCardTurned: 0.55,
+    events.Peeked: 0.6,
+    events.Shuffled: _SHUFFLE,
+    events.Settled: 0.07,
+}
+_BOT_THINKS = 0.35
+_DEALER_DRAWS = 0.55
+
+
+class Overseer(Protocol):
+    """The coach or the examiner. It may answer at once or later, but must answer."""
+
+    def review_bet(self, table: Table, bet: Chips, answer: Answer) -> None: ...
+
+    def review(
+        self, view: View, action: Action, insurance: Chips | None, answer: Answer
+    ) -> None: ...
+
+    def watch(self, table: Table, happened: Sequence[Event]) -> None: ...
+
+
+class Game(QObject):
+    """While it is busy it ignores bets and plays, so that a hasty click cannot act twice."""
+
+    changed = Signal()
+    moved = Signal(float)
+    """The scene has changed; the seconds are for the pieces to get to their places."""
+    round_ended = Signal()
+
+    def __init__(self, table: Table, bet: Chips, overseer: Overseer, parent: QObject) -> None:
+        super().__init__(parent)
+        self.speed = Speed.NORMAL
+        self._overseer = overseer
+        self._steps: deque[tuple[Callable[[], object], float]] = deque()
+        self._clock = QTimer(self, singleShot=True)
+        self._clock.timeout.connect(self._go_on)
+        self._sitting = 0
+        self.sit(table, bet)
+
+    def sit(self, table: Table, bet: Chips, bought: Chips | None = None) -> None:
+        """Move to another table. An unfinished round is dropped, and its bets come back."""
+        self._steps.clear()
+        self._clock.stop()
+        self._sitting += 1
+        self.table, self.bet = table, bet
+        self.bought = table.player.bankroll if bought is None else bought
+        """The stack that the session began with."""
+        self.remark: Remark | None = None
+        self.is_busy = False
+        self.is_new_shoe = False
+        """The cut card came out in the round on show."""
+        table.prepare()
+        self._fit_bet()
+        self._clear_felt()
+        self.moved.emit(_GLIDE * self.speed.value)
+        self.changed.emit()
+
+    @property
+    def view(self) -> View | None:
+        """The decision that the player faces, if any."""
+        return self.table.view() if self.table.in_round and not self.is_busy else None
+
+    @property
+    def stack(self) -> Chips:
+        """Off the table, as far as the round has been shown."""
+        return self.scene.player.chips if self.scene.is_dealt else self.table.player.bankroll
+
+    @property
+    def net(self) -> Chips:
+        """Of the rounds whose results have been shown."""
+        place = self.scene.player
+        return (place.chips if place.result else place.funds) - self.bought
+
+    def why_no_bet(self) -> str | None:
+        if self.is_busy:
+            return "wait for the dealer"
+        if self.table.in_round:
+            return "finish this round first"
+        if self.table.is_broke:
+            return f"your stack cannot meet the minimum bet of {format_chips(self.table.limits.minimum)}"
+        return None
+
+    def why_not(self, action: Action) -> str | None:
+        if self.is_busy:
+            return "wait for the dealer"
+        if self.table.round is None or not self.table.in_round:
+            return "deal a hand first"
+        return self.table.round.why_not(action)
+
+    def place(self, bet: Chips) -> None:
+        """Put chips in the circle, without dealing yet."""
+        if self.why_no_bet():
+            return
+        self.bet = bet
+        if self.scene.is_dealt:
+            self._clear_felt()
+        self.scene.player.bet = bet
+        self.moved.emit(_GLIDE * self.speed.value)
+        self.changed.emit()
+
+    def deal(self, typed: object) -> None:
+        """A bet that the table would not take raises `InputError`."""
+        if not self.why_no_bet():
+            bet = self.table.limits.parse_bet(typed, self.table.player.bankroll)
+            self.bet = bet
+            self._overseer.review_bet(self.table, bet, self.wait(partial(self._deal, bet)))
+
+    def act(self, action: Action, insurance: Chips | None = None) -> None:
+        if view := None if self.why_not(action) else self.view:
+            play = partial(self._act, action, insurance)
+            self._overseer.review(view, action, insurance, self.wait(play))
+
+    def wait(self, then: Callable[[], None] | None = None) -> Answer:
+        """Be busy until the returned function is called; then go on, unless held back."""
+        sitting, self.is_busy = self._sitting, True
+
+        def answer(remark: Remark | None) -> None:
+            if sitting == self._sitting:
+                self.remark = remark
+                if then and not (remark and remark.holds_back):
+                    then()
+                else:
+                    self.is_busy = False
+                    self.changed.emit()
+
+        self.changed.emit()
+        return answer
+
+    def _deal(self, bet: Chips) -> None:
+        if self.scene.is_dealt:
+            self._steps.append((lambda: None, _SHUFFLE if self.is_new_shoe else _SWEEP))
+            self._clear_felt()
+        self.scene.player.bet = bet
+        happened = self.table.deal(bet)
+        self.scene.open(self.table)
+        self._show(happened)
+
+    def _act(self, action: Action, insurance: Chips | None) -> None:
+        self._show(self.table.act(action, insurance))
+
+    def _show(self, happened: Sequence[Event]) -> None:
+        self._overseer.watch(self.table, happened)
+        for event, following in zip(happened, [*happened[1:], None], strict=True):
+            self._steps.append((partial(self.scene.apply, event), self._pause(event, following)))
+        self._go_on()
+
+    def _pause(self, event: Event, following: Event | None) -> float:
+        pause = _PAUSES.get(type(event), 0)
+        match event:
+            case events.Acted(seat) if seat != self.table.player_seat:
+                pause = 0 if event.action is Action.DECLINE else _BOT_THINKS
+            case events.Acted(_, _, Action.SPLIT | Action.DOUBLE):
+                pause = _BOT_THINKS
+            case events.DealerDealt(hand) if len(hand.cards) > 1:
+                pause = _DEALER_DRAWS
+            case events.Dealt(_, _, hand) if len(hand.cards) <= 2 and len(self.table.seats) > 3:
+                pause = _CROWDED_DEAL
+        is_last = following is None or isinstance(following, events.HoleCardTurned)
+        return max(pause, _LAST) if is_last else pause
+
+    def _go_on(self) -> None:
+        while self._steps:
+            step, pause = self._steps.popleft()
+            step()
+            if wait := round(1000 * pause * self.speed.value):
+                self.moved.emit(_GLIDE * self.speed.value)
+                self.changed.emit()
+                self._clock.start(wait)
+                return
+        self.is_busy, self.scene.is_peeking = False, False
+        if view := self.view:
+            self.scene.turn = view.seat, view.position
+        else:
+            # The next bet is sized on the next shoe's count.
+            self.is_new_shoe = bool(self.table.prepare())
+            self._fit_bet()
+        self.moved.emit(_GLIDE * self.speed.value)
+        self.changed.emit()
+        if not view:
+            self.round_ended.emit()
+
+    def _fit_bet(self) -> None:
+        self.bet = self.table.limits.clamp(min(self.bet, self.table.player.bankroll))
+
+    def _clear_felt(self) -> None:
+        self.scene, self.is_new_shoe = FeltScene(self.table), False
+        self.scene.player.bet = NO_CHIPS if self.table.is_broke else self.bet

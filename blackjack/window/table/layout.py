@@ -1,0 +1,211 @@
+"""Where each card, chip and label of a scene lies.
+
+Every hand has a column of its own, and what would not fit there is made smaller, so no hand can
+cover another.
+"""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+
+from blackjack.engine.actions import Action
+from blackjack.engine.cards import Card
+from blackjack.engine.money import format_chips
+from blackjack.engine.settlement import HandResult, Outcome
+from blackjack.terminal.scene import Place, Spot
+from blackjack.window import theme, words
+from blackjack.window.art import looks
+from blackjack.window.art.cards import CARD_HEIGHT, INDEX_STRIP
+from blackjack.window.art.chips import STACK_HEIGHT
+from blackjack.window.art.looks import Tone
+from blackjack.window.art.paint import around
+from blackjack.window.motion import Piece, Pieces, Pose
+from blackjack.window.table.geometry import Geometry
+from blackjack.window.table.scene import FeltScene
+
+_Placed = Iterator[tuple[Hashable, Piece]]
+
+_PLAYER_SHARE = 1.35
+"""The player's column over a bot's."""
+_WIDEST_COLUMN = 150
+_PLAYER_CARD, _BOT_CARD = 84, 68
+_STEP = 0.3
+"""In card widths, from each card of a hand to the next."""
+_VERDICTS = {Outcome.WIN: "Win", Outcome.LOSE: "Lose", Outcome.PUSH: "Push"}
+
+
+class Column(NamedTuple):
+    seat: int
+    position: int
+    x: float
+    width: float
+
+
+def lay_out(scene: FeltScene, where: Geometry) -> Pieces:
+    pieces = dict(_furniture(scene, where))
+    all_columns = columns(scene, where)
+    for seat in range(len(scene.places)):
+        pieces.update(_name(scene, where, [each for each in all_columns if each.seat == seat]))
+    for column in all_columns:
+        pieces.update(_hand(scene, where, column))
+    pieces.update(_dealer(scene, where))
+    # Cards go last, so that one in flight passes over everything else.
+    return dict(sorted(pieces.items(), key=lambda item: isinstance(item[1].look, looks.Face)))
+
+
+def columns(scene: FeltScene, where: Geometry) -> list[Column]:
+    """The first seat is on the right, at the dealer's left hand, as in a casino."""
+    hands = [
+        (seat, position, _PLAYER_SHARE if place.is_player else 1)
+        for seat, place in enumerate(scene.places)
+        for position in range(len(place.spots))
+    ]
+    shares = sum(share for _, _, share in hands)
+    width = min(_WIDEST_COLUMN * where.unit, 2 * where.reach / shares)
+    right, found = where.middle + width * shares / 2, []
+    for seat, position, share in hands:
+        found.append(Column(seat, position, right - share * width / 2, share * width))
+        right -= share * width
+    return found
+
+
+def _furniture(scene: FeltScene, where: Geometry) -> _Placed:
+    has_cut = scene.before_cut > 0 and not scene.rules.csm
+    cut = scene.before_cut / scene.shoe_size if has_cut else None
+    yield "shoe", Piece(looks.Shoe(scene.in_shoe / scene.shoe_size, cut), where.shoe)
+    yield "tray", Piece(looks.Tray(scene.discarded / scene.shoe_size), Pose.of(where.tray))
+
+
+def _name(scene: FeltScene, where: Geometry, own: list[Column]) -> _Placed:
+    place, x = scene.places[own[0].seat], (own[0].x + own[-1].x) / 2
+    width = min(0.9 * sum(column.width for column in own), 130 * where.unit)
+    y = where.rail_at(x) + 0.64 * where.rail_width
+    pose = Pose(x, y, width, 15 * where.unit, where.slope_at(x))
+    name = looks.Words(place.name.upper(), theme.GOLD if place.is_player else "#b9aca0")
+    yield ("name", own[0].seat), Piece(name, pose)
+
+
+def _hand(scene: FeltScene, where: Geometry, column: Column) -> _Placed:
+    unit, (seat, position, x, width) = where.unit, column
+    place = scene.places[seat]
+    spot, key = place.spots[position], (scene.number, seat, position)
+    result = place.result.hands[position] if place.result else None
+    ring = min((54 if place.is_player else 46) * unit, 0.56 * width)
+    floor = min(where.rail_at(x + side * ring / 2) for side in (-1, 1)) - 5 * unit
+    label = around(x, floor - 8 * unit, min(0.8 * width, 110 * unit), 16 * unit)
+    circle = around(x, label.top() - 2 * unit - ring / 2, ring, ring)
+    yield ("circle", seat, position), Piece(looks.Circle(place.is_player), Pose.of(circle))
+    if place.bet:
+        yield from _chips(scene, where, column, circle, result)
+        yield ("stake", *key), Piece(_stake(place, position, result), Pose.of(label))
+    if not spot.hand.cards:
+        return
+    bottom = circle.top() - 7 * unit
+    # Room is kept for the total and the pointer, under the notice and the furniture.
+    tallest = bottom - _ceiling(where, column) - 35 * unit
+    most = min((_PLAYER_CARD if place.is_player else _BOT_CARD) * unit, tallest / CARD_HEIGHT)
+    span = 0.93 * width
+    usual = min(most, span / (1 + 2 * INDEX_STRIP))
+    zone = QRectF(x - span / 2, bottom - usual * CARD_HEIGHT, span, usual * CARD_HEIGHT)
+    poses = _fan(zone, len(spot.hand.cards), _STEP)
+    for number, card, pose in zip(
+        scene.card_numbers[seat][position], spot.hand.cards, poses, strict=True
+    ):
+        yield ("card", number), _card(card, pose, where)
+    is_active = scene.turn == (seat, position)
+    pill = around(x, zone.top() - 14 * unit, span, 21 * unit)
+    yield ("total", *key), Piece(_total(spot, result, is_active), Pose.of(pill))
+    if is_active:
+        yield "pointer", Piece(looks.Pointer(), Pose(x, pill.top() - 6 * unit, 15 * unit, 8 * unit))
+
+
+def _ceiling(where: Geometry, column: Column) -> float:
+    is_under_notice = abs(column.x - where.middle) < (where.notice.width() + column.width) / 2
+    return where.notice.bottom() if is_under_notice else 146 * where.unit
+
+
+def _fan(zone: QRectF, cards: int, step: float) -> list[Pose]:
+    """Cards close up as far as they can still be read, and only then shrink."""
+    width = min(zone.height() / CARD_HEIGHT, zone.width() / (1 + (cards - 1) * INDEX_STRIP))
+    pitch = min(step * width, (zone.width() - width) / max(1, cards - 1))
+    first, height = zone.center().x() - pitch * (cards - 1) / 2, width * CARD_HEIGHT
+    return [Pose(first + n * pitch, zone.center().y(), width, height) for n in range(cards)]
+
+
+def _card(card: Card | None, pose: Pose, where: Geometry) -> Piece:
+    unit, shoe, tray = where.unit, where.shoe, where.tray.center()
+    mouth = Pose(shoe.x - 20 * unit, shoe.y + 46 * unit, 42 * unit, 58 * unit, shoe.angle + 90)
+    return Piece(looks.Face(card), pose, mouth, Pose(tray.x(), tray.y(), 42 * unit, 58 * unit, -90))
+
+
+def _total(spot: Spot, result: HandResult | None, is_active: bool) -> looks.Pill:
+    hand = spot.hand
+    if result is None:
+        text = "Surrender" if hand.surrendered or Action.SURRENDER in spot.plays else None
+        tone = Tone.LOST if hand.is_bust else Tone.ACTIVE if is_active else Tone.PLAIN
+        return looks.Pill(text or words.total(hand), tone)
+    outcome, net = result
+    text = f"{hand.total} {_VERDICTS[outcome]}" if outcome in _VERDICTS else outcome.capitalize()
+    tone = Tone.WON if net > 0 else Tone.LOST if net < 0 else Tone.EVEN
+    return looks.Pill(words.total(hand) if outcome is Outcome.BUST else text, tone)
+
+
+def _stake(place: Place, position: int, result: HandResult | None) -> looks.Words:
+    is_insured = place.insurance and position == 0
+    if place.result and result:
+        net = result.net + (place.result.insurance if is_insured else 0)
+        color = "#c8ffdc" if net > 0 else "#ffc9c2" if net < 0 else theme.TEXT
+        return looks.Words(words.signed(net) + (" insured" if is_insured else ""), color)
+    stake = format_chips(place.bet) + (" × 2" if _bets(place.spots[position]) > 1 else "")
+    if is_insured and not place.even_money:
+        stake += f" + {format_chips(place.insurance)}"
+    return looks.Words(stake)
+
+
+def _bets(spot: Spot) -> int:
+    """A double's chips go out before its card arrives."""
+    return 1 + (Action.DOUBLE in spot.plays)
+
+
+def _chips(
+    scene: FeltScene, where: Geometry, column: Column, circle: QRectF, result: HandResult | None
+) -> _Placed:
+    place, key = scene.places[column.seat], (scene.number, column.seat, column.position)
+    size = min(0.68 * circle.width(), column.width / 3.1)
+    y = circle.center().y() + 0.58 * size - STACK_HEIGHT * size / 2
+    bet = Pose(column.x, y, size, STACK_HEIGHT * size)
+    aside = min(0.5 * circle.width() + 0.58 * size, (column.width - size) / 2)
+    owner = bet._replace(y=where.box.bottom() + size)
+    rack = bet._replace(x=where.middle, y=0)
+    stake, net = place.bet * _bets(place.spots[column.position]), result.net if result else 0
+    if kept := stake + min(0, net):
+        yield ("bet", *key), Piece(looks.Stack(kept), bet, owner, owner if result else rack)
+    if result and net > 0:
+        won = bet._replace(x=bet.x + aside)
+        yield ("won", *key), Piece(looks.Stack(result.net), won, rack, owner)
+    if column.position == 0 and not place.even_money:
+        insured = place.insurance + (place.result.insurance if place.result else 0)
+        if insured:
+            beside, away = bet._replace(x=bet.x - aside), owner if result else rack
+            yield ("insurance", *key), Piece(looks.Stack(insured), beside, owner, away)
+
+
+def _dealer(scene: FeltScene, where: Geometry) -> _Placed:
+    unit, hand = where.unit, scene.dealer
+    faces: list[Card | None] = [*hand.cards, *[None] * scene.hole_card_down]
+    if not faces:
+        return
+    poses = _fan(where.dealer, max(2, len(faces)), 1.07)
+    for number, (face, pose) in enumerate(zip(faces, poses, strict=False)):
+        if face is None and scene.is_peeking:
+            pose = pose._replace(y=pose.y - 5 * unit, angle=9)
+        yield ("dealer", scene.number, number), _card(face, pose, where)
+    text = "Ace" if hand.total == 11 and len(hand.cards) == 1 else words.total(hand)
+    width = (82 if hand.is_natural else 66) * unit
+    x = poses[len(faces) - 1].box.right() + 6 * unit + width / 2
+    pill = looks.Pill(text, Tone.LOST if hand.is_bust else Tone.PLAIN)
+    yield (
+        ("dealer total", scene.number),
+        Piece(pill, Pose(x, poses[0].y + 8 * unit, width, 21 * unit)),
+    )

@@ -1,0 +1,222 @@
+"""The Table page: the playing area, with the practice switches above and the chart beside."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QMessageBox
+
+from blackjack.engine.errors import InputError
+from blackjack.engine.forced import Subset
+from blackjack.engine.table import BOT_BUY_IN_BETS
+from blackjack.terminal.setup import TableSetup
+from blackjack.training.practice import Practice
+from blackjack.training.situation import Situation
+from blackjack.training.words import cost_text, share_text
+from blackjack.window.chart_grid import ChartGrid
+from blackjack.window.jobs import coaching
+from blackjack.window.table.ev_panel import EvPanel
+from blackjack.window.table.game import Game
+from blackjack.window.table.playing_area import PlayingArea
+from blackjack.window.table.tutor import Tutor
+from blackjack.window.widgets import (
+    Choice,
+    Switch,
+    allow,
+    button,
+    column,
+    label,
+    panel,
+    row,
+    set_role,
+)
+from blackjack.window.worker import Latest, Worker
+
+STARTING_HANDS: dict[Subset | None, str] = {
+    None: "Any hands",
+    Subset.HARD: "Hard hands",
+    Subset.SOFT: "Soft hands",
+    Subset.PAIRS: "Pairs",
+    Subset.HARD_OR_SOFT: "Hard or soft",
+    Subset.SOFT_OR_PAIRS: "Soft or pairs",
+}
+_SWITCHES = {
+    "coach": ("Coach mode", "Check each decision, and say what a mistake costs"),
+    "deviations": ("Include deviations", "Have the coach check index plays too"),
+    "show_count": ("Show count", "Show the running count, the true count and the decks left"),
+    "show_chart": ("Chart", "Show the strategy chart, with your hand lit"),
+    "show_evs": ("Exact EVs", "Show what each play is worth with the cards really left"),
+}
+
+
+class TablePage(PlayingArea):
+    chosen = Signal(dict)
+    """Settings that the player has changed."""
+
+    def __init__(
+        self, worker: Worker, setup: TableSetup, practice: Practice, switches: frozenset[str]
+    ) -> None:
+        self.setup = setup
+        self.tutor = Tutor(worker, practice, bool(setup.forced))
+        super().__init__(Game(setup.table(self.tutor.basic), setup.bet, self.tutor, worker))
+        self._worker, self._evs_wanted = worker, Latest(worker)
+        self._chart_wanted_for = 0
+        self._make_strip(switches)
+        self._make_side()
+        self.hint = button("Hint", self._ask_hint, "slim")
+        self.summary = button("Summary", self._ask_summary, "slim")
+        self.reset = button("Reset", self.start_again, "slim")
+        self.reset.setToolTip("Start again with a new stack and a new shoe (Ctrl+R)")
+        self.reset.setShortcut("Ctrl+R")
+        for extra in (self.score, self.summary, self.hint, self.reset):
+            self.controls.extras.addWidget(extra)
+        self.game.changed.connect(self._refresh)
+        self.tutor.scored.connect(self._refresh_score)
+        self._show_setup()
+
+    @property
+    def practice(self) -> Practice:
+        return self.tutor.practice
+
+    def get_ready(self) -> None:
+        """Start on whatever the first round will need from the child process."""
+        if self.practice.coach:
+            self.tutor.warm_up()
+        if self.setup.bots:
+            self.tutor.with_chart(lambda: None)
+
+    def change_table(
+        self, setup: TableSetup, practice: Practice, *, keeps_stack: bool = False
+    ) -> None:
+        self.setup, game = setup, self.game
+        self.tutor.begin(practice, bool(setup.forced))
+        table = setup.table(self.tutor.basic)
+        if keeps_stack:
+            table.player.bankroll = game.table.player.bankroll
+            game.sit(table, game.bet, game.bought)
+        else:
+            if table.is_broke:
+                table.player.bankroll = BOT_BUY_IN_BETS * table.limits.minimum
+            game.sit(table, setup.bet)
+        self._show_setup()
+        self.get_ready()
+        self.felt.setFocus()
+
+    def start_again(self) -> None:
+        self.change_table(self.setup, self.practice)
+
+    def answer_key(self, event: QKeyEvent) -> bool:
+        if event.text() == "?":
+            self.hint.click()
+        elif event.text().lower() == "q" and not self.game.table.in_round:
+            self.window().close()
+        else:
+            return super().answer_key(event)
+        return True
+
+    def _make_strip(self, switches: frozenset[str]) -> None:
+        self.switches = {name: Switch(*texts) for name, texts in _SWITCHES.items()}
+        for name, switch in self.switches.items():
+            switch.setChecked(name in switches)
+            switch.clicked.connect(lambda _=False, name=name: self._switch(name))
+        self.hands = Choice("Starting hands", STARTING_HANDS)
+        self.hands.activated.connect(self._choose_hands)
+        self.score = label(role="muted")
+        parts = (*self.switches.values(), None, label("Deal", "muted"), self.hands)
+        self.rows.insertWidget(0, panel("strip", row(*parts, gap=12, margins=(12, 4))))
+
+    def _make_side(self) -> None:
+        self.chart, self.evs = ChartGrid("Strategy chart"), EvPanel()
+        contents = column(self.chart, self.evs, margins=(10, 6), gap=2)
+        self._side = panel("side", contents)
+        contents.setAlignment(self.evs, Qt.AlignmentFlag.AlignTop)
+        self.beside.addWidget(self._side)
+
+    def _switch(self, name: str) -> None:
+        is_on = self.switches[name].isChecked()
+        changes = {name: is_on}
+        if name == "deviations" and is_on:
+            changes["coach"] = True
+        taught = {name: on for name, on in changes.items() if hasattr(self.practice, name)}
+        self.tutor.change(replace(self.practice, **taught))  # type: ignore[arg-type]
+        if taught.get("coach"):
+            self.tutor.warm_up()
+        self.chosen.emit(changes)
+        self._show_setup()
+
+    def _choose_hands(self) -> None:
+        subset = self.hands.value
+        if subset is not self.setup.forced.subset:
+            try:
+                setup = replace(self.setup, forced=replace(self.setup.forced, subset=subset))
+            except InputError as error:
+                self.hands.select(self.setup.forced.subset)
+                self._worker.warned.emit(str(error))
+                return
+            self.change_table(setup, self.practice, keeps_stack=True)
+            self.chosen.emit({"subset": subset and subset.value})
+
+    def _show_setup(self) -> None:
+        for name in ("coach", "deviations", "show_count"):
+            self.switches[name].setChecked(getattr(self.practice, name))
+        self.hands.select(self.setup.forced.subset)
+        allow(self.hands, "--cards has chosen the hands." if self.setup.forced.player else None)
+        shows_chart, shows_evs = (self.switches[n].isChecked() for n in ("show_chart", "show_evs"))
+        self.chart.setVisible(shows_chart)
+        self.evs.setVisible(shows_evs)
+        self._side.setVisible(shows_chart or shows_evs)
+        self.felt.count.setVisible(self.practice.show_count)
+        self._refresh()
+        self._refresh_score()
+
+    def _refresh(self) -> None:
+        game, view = self.game, self.game.view
+        allow(
+            self.hint,
+            None if view else "There is no decision to make.",
+            "The best play, and why (?)",
+        )
+        set_role(self.reset, "urgent" if game.table.is_broke and not game.is_busy else "slim")
+        if not game.is_busy:  # the engine is ahead of the felt until then
+            self.felt.count.say(self.practice.counter, self.practice.count(game.table))
+        if not self.chart.isHidden():
+            self._refresh_chart()
+        self._evs_wanted.drop()
+        self.evs.say(note="" if view or game.is_busy else "Deal a hand to see them.")
+        if view and not self.evs.isHidden():
+            show = partial(self.evs.say, note="Too few cards are left to tell.")
+            self._evs_wanted.ask(partial(coaching.exact_evs, view), show)
+
+    def _refresh_chart(self) -> None:
+        chart, view = self.practice.chart or self.tutor.basic.chart, self.game.view
+        self.chart.show_chart(chart)
+        self.chart.light(Situation.of(view).spot if view else None)
+        if chart is None and self._chart_wanted_for != self.tutor.lesson.number:
+            self._chart_wanted_for = self.tutor.lesson.number
+            self.tutor.with_chart(self._refresh_chart)
+
+    def _refresh_score(self) -> None:
+        decisions, mistakes, cost = self.tutor.score
+        text = "The coach is watching" if self.practice.coach else ""
+        if decisions:
+            share = share_text(decisions - mistakes, decisions)
+            text = f"Accuracy {share} of {decisions:,}  ·  Mistakes cost {cost_text(cost)}"
+        self.score.setText(f"{text}  ")
+        self.summary.setVisible(bool(text))
+
+    def _ask_hint(self) -> None:
+        if view := self.game.view:
+            self.felt.setFocus()
+            self.tutor.hint(view, self.game.wait())
+
+    def _ask_summary(self) -> None:
+        def show(lines: list[str]) -> None:
+            box = QMessageBox(
+                QMessageBox.Icon.NoIcon, "Session summary", "\n".join(lines), parent=self
+            )
+            box.setTextFormat(Qt.TextFormat.PlainText)
+            box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            box.open()
+
+        self._worker.ask(partial(coaching.summary, self.tutor.lesson), show)

@@ -1,0 +1,93 @@
+"""The two panels that lie on the felt. Their lettering scales with the table."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QAccessible, QAccessibleEvent, QFontMetricsF, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from blackjack.strategy.count import Count, Counter
+from blackjack.training.words import signed
+from blackjack.window import theme
+from blackjack.window.art.paint import CENTRE, LEFT, RIGHT, font, grown, painting, slab, tint, write
+
+_WRAPPED = CENTRE | Qt.TextFlag.TextWordWrap
+
+
+class Notice(QWidget):
+    """A headline and a few lines, over the printed rules."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.headline = self.text = ""
+        self.hide()
+
+    def say(self, headline: str = "", text: str = "") -> None:
+        """With no headline it goes away."""
+        self.setVisible(bool(headline))
+        if (headline, text) != (self.headline, self.text):
+            self.headline, self.text = headline, text
+            self.setAccessibleName(headline)
+            self.setAccessibleDescription(text)
+            QAccessible.updateAccessibility(QAccessibleEvent(self, QAccessible.Event.Alert))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = grown(QRectF(self.rect()), -1)
+        line = box.height() / 4
+        inside = box.adjusted(0.7 * line, 0.25 * line, -0.7 * line, -0.25 * line)
+        top = QRectF(inside.left(), inside.top(), inside.width(), 1.3 * line)
+        rest = inside.adjusted(0, top.height(), 0, 0)
+        size = round(0.74 * line)
+        while size > 1 and (
+            QFontMetricsF(font(size)).boundingRect(rest, _WRAPPED, self.text).height()
+            > rest.height()
+        ):
+            size -= 1
+        with painting(self) as painter:
+            slab(painter, box, line / 1.8, "#0b1512", theme.GOLD, line / 14)
+            write(painter, top, self.headline, font(0.88 * line, bold=True), theme.GOLD)
+            painter.setFont(font(size))
+            painter.setPen(tint(theme.TEXT))
+            painter.drawText(rest, _WRAPPED, self.text)
+
+
+class CountPlaque(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.rows: dict[str, str] = {}
+        self.setAccessibleName("Count")
+        self.hide()
+
+    def say(self, counter: Counter, count: Count) -> None:
+        self.rows = {"Running count": signed(count.running)}
+        if counter.system.is_balanced:
+            self.rows["True count"] = signed(count.true)
+        self.rows["Decks left"] = f"{round(float(count.decks_left), 2):g}"
+        self.setAccessibleDescription(", ".join(map(" ".join, self.rows.items())))
+        self.setToolTip(counter.describe())
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = QRectF(self.rect())
+        pad = box.height() / 9
+        line = (box.height() - 1.6 * pad) / max(1, len(self.rows))
+        with painting(self) as painter:
+            slab(painter, grown(box, -0.5), pad, tint("#03140d", 0.62), tint("white", 0.12))
+            for number, (name, value) in enumerate(self.rows.items()):
+                cell = QRectF(pad, 0.8 * pad + number * line, box.width() - 2 * pad, line)
+                split = 0.7 * cell.width()
+                write(
+                    painter,
+                    cell.adjusted(0, 0, split - cell.width(), 0),
+                    name,
+                    font(1.35 * pad),
+                    "#cfe0d6",
+                    LEFT,
+                )
+                write(
+                    painter,
+                    cell.adjusted(split, 0, 0, 0),
+                    value,
+                    font(1.75 * pad, bold=True),
+                    theme.GOLD,
+                    RIGHT,
+                )

@@ -1,0 +1,84 @@
+"""A game's felt and controls, and the keys that work them."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from blackjack.engine.actions import KEYS, Action, Stage
+from blackjack.window.table.controls import Controls
+from blackjack.window.table.felt import Felt
+from blackjack.window.table.game import Game
+from blackjack.window.table.status import notice
+from blackjack.window.widgets import column, row
+
+Key = Qt.Key
+ENTER = (Key.Key_Return, Key.Key_Enter)
+
+_ACTIONS = {key: action for action, key in KEYS.items()}
+_CHORDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
+
+
+class PlayingArea(QWidget):
+    def __init__(self, game: Game) -> None:
+        super().__init__()
+        self.game = game
+        self.felt = Felt(game)
+        self.controls = Controls(game, self.felt.setFocus)
+        self.beside = row(self.felt, gap=0)
+        self.beside.setStretch(0, 1)
+        self.rows = column(self.beside, self.controls, gap=0)
+        self.rows.setStretch(0, 1)
+        self.setLayout(self.rows)
+        self.setFocusProxy(self.felt)
+        for box in (self.controls.bet, self.controls.insurance_amount):
+            box.installEventFilter(self)
+        game.changed.connect(self._show_notice)
+        self._show_notice()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.modifiers() & _CHORDS or not self.answer_key(event):
+            event.ignore()
+
+    def eventFilter(self, box: QObject, event: QEvent) -> bool:
+        """Space and the letters of the plays work even from inside a number."""
+        if not isinstance(event, QKeyEvent) or event.type() is not QEvent.Type.KeyPress:
+            return False
+        if box is self.controls.insurance_amount and event.key() in ENTER:
+            self.controls.press(Action.INSURE)
+            return True
+        is_command = event.key() == Key.Key_Space or event.text().lower() in _ACTIONS
+        return is_command and self.answer_key(event)
+
+    def answer_key(self, event: QKeyEvent) -> bool:
+        """Says whether the key was one of the table's."""
+        key, text, view = event.key(), event.text().lower(), self.game.view
+        if key in (Key.Key_Up, Key.Key_Down):
+            step = self.game.table.limits.minimum
+            self.controls.raise_bet(step if key == Key.Key_Up else -step)
+        elif event.isAutoRepeat():  # a key held down plays once
+            pass
+        elif key in ENTER and view:
+            self.controls.press(Action.STAND if view.stage is Stage.PLAY else Action.DECLINE)
+        elif key in (*ENTER, Key.Key_Space):
+            self.controls.press_deal()
+        elif text == "y" and view and view.stage is Stage.EARLY_SURRENDER:
+            self.controls.press(Action.SURRENDER)
+        elif text in _ACTIONS:
+            self.controls.press(_ACTIONS[text])
+        elif text.isdigit():
+            _start_typing(self.controls.insurance_amount if view else self.controls.bet, text)
+        elif key in (Key.Key_Delete, Key.Key_Backspace):
+            self.controls.clear.click()
+        else:
+            return False
+        return True
+
+    def _show_notice(self) -> None:
+        self.felt.notice.say(*(notice(self.game) or ())[:2])
+
+
+def _start_typing(box: QLineEdit, digit: str) -> None:
+    if box.isEnabled():
+        box.setFocus()
+        box.selectAll()
+        box.insert(digit)

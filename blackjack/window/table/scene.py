@@ -1,0 +1,60 @@
+"""The terminal's scene, and what only a drawn table needs: which card is which, and the shoe."""
+
+from itertools import count
+
+from blackjack.engine import events
+from blackjack.engine.actions import Action
+from blackjack.engine.events import Event
+from blackjack.engine.table import Table
+from blackjack.terminal.scene import Place, Scene
+
+_numbers = count()
+
+
+class FeltScene(Scene):
+    def __init__(self, table: Table) -> None:
+        """An empty felt, with the shoe and the tray as they are now."""
+        super().__init__(table)
+        self.limits = table.limits
+        self.player_seat = table.player_seat
+        self.number = next(_numbers)
+        self.card_numbers: list[list[list[int]]] = [[[]] for _ in table.seats]
+        """By seat and hand. A card keeps its number through a split, so it can be seen to move."""
+        self.shoe_size = table.shoe.size
+        self.discarded = len(table.shoe.discards)
+        self.in_shoe = self.shoe_size - self.discarded
+        self.is_dealt = False
+        self.is_peeking = False
+        self.is_void = False
+
+    @property
+    def player(self) -> Place:
+        return self.places[self.player_seat]
+
+    @property
+    def before_cut(self) -> int:
+        """How many cards lie ahead of the cut card."""
+        return self.in_shoe - (self.shoe_size - self.rules.cut_card)
+
+    def open(self, table: Table) -> None:
+        """Begin the table's latest round, which the engine may have settled already."""
+        for place, before in zip(self.places, Scene.of_round(table).places, strict=True):
+            place.funds = before.funds
+        self.is_dealt = True
+
+    def apply(self, event: Event) -> None:
+        super().apply(event)
+        self.is_peeking = isinstance(event, events.Peeked)
+        match event:
+            case events.Dealt(seat, position, _):
+                self.card_numbers[seat][position].append(next(_numbers))
+                self.in_shoe -= 1
+            case events.DealerDealt() | events.HoleCardDealt():
+                self.in_shoe -= 1
+            case events.Acted(seat, position, Action.SPLIT):
+                hands = self.card_numbers[seat]
+                hands.insert(position + 1, [hands[position].pop()])
+            case events.Shuffled():
+                self.in_shoe, self.discarded = self.in_shoe + self.discarded, 0
+            case events.Voided():
+                self.is_void = True

@@ -1,0 +1,207 @@
+"""The window's small controls. Each has an accessible name and shows text as plain text."""
+
+from collections.abc import Callable, Mapping
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QFrame,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QStyledItemDelegate,
+    QWidget,
+)
+
+from blackjack.window import theme
+from blackjack.window.art.paint import LEFT, around, grown, painting, slab, tint, write
+
+Value = TypeVar("Value")
+Part = QWidget | QLayout | int | None
+"""In a row or a column, a number is a gap and `None` takes up the slack."""
+
+
+def label(text: str = "", role: str = "", *, wraps: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
+    made.setObjectName(role)
+    return made
+
+
+def button(text: str, on_click: Callable[[], object], role: str = "", tip: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setObjectName(role)
+    made.setToolTip(tip)
+    prepare_button(made, text, on_click)
+    return made
+
+
+def prepare_button(made: QPushButton, name: str, on_click: Callable[[], object]) -> None:
+    made.setAccessibleName(name)
+    # A click leaves the keyboard where it was, so that Space still deals.
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setAutoDefault(True)  # so Enter presses it when it has the keyboard
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.clicked.connect(lambda: on_click())
+
+
+def field(name: str, text: str = "", role: str = "") -> QLineEdit:
+    made = QLineEdit(text, maxLength=40)
+    made.setAccessibleName(name)
+    made.setObjectName(role)
+    if role == "amount":
+        made.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return made
+
+
+def allow(control: QWidget, why_not: str | None, tip: str = "") -> None:
+    """Enable it, or disable it with the reason as its tooltip."""
+    control.setEnabled(not why_not)
+    control.setToolTip(why_not or tip)
+    control.setAccessibleDescription(why_not or tip)
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if widget.objectName() != role:
+        widget.setObjectName(role)
+        widget.style().polish(widget)
+
+
+def row(*parts: Part, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, gap, margins)
+
+
+def column(*parts: Part, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, gap, margins)
+
+
+def form(*controls: QWidget) -> QFormLayout:
+    """Each control after its accessible name. A switch shows its own."""
+    lines = QFormLayout()
+    lines.setSpacing(8)
+    lines.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for control in controls:
+        if isinstance(control, Switch):
+            lines.addRow(control)
+        else:
+            lines.addRow(control.accessibleName(), control)
+    return lines
+
+
+def panel(role: str, layout: QLayout) -> QFrame:
+    made = QFrame()
+    made.setObjectName(role)
+    made.setLayout(layout)
+    return made
+
+
+def scrolling(layout: QLayout, name: str) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setAccessibleName(name)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(panel("", layout))
+    return area
+
+
+class Switch(QCheckBox):
+    """On is shown by the knob's side and a tick, not by colour alone."""
+
+    def __init__(self, text: str, tip: str = "") -> None:
+        super().__init__(text)
+        self.setAccessibleName(text)
+        self.setToolTip(tip)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def sizeHint(self) -> QSize:
+        em = self.font().pixelSize()
+        return QSize(round(3.3 * em) + self.fontMetrics().horizontalAdvance(self.text()), 2 * em)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def hitButton(self, point: QPoint) -> bool:
+        return self.rect().contains(point)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        em, is_on = self.font().pixelSize(), self.isChecked()
+        track = around(1.4 * em, self.height() / 2, 2.3 * em, 1.3 * em)
+        knob = around(
+            track.center().x() + (0.5 if is_on else -0.5) * em, track.center().y(), em, em
+        )
+        with painting(self) as painter:
+            painter.setOpacity(1 if self.isEnabled() else 0.4)
+            if self.hasFocus():
+                slab(painter, grown(track, 0.17 * em), 0.82 * em, None, "white", 1.5)
+            slab(painter, track, 0.65 * em, theme.GOLD if is_on else theme.BORDER)
+            slab(painter, knob, em / 2, theme.ON_GOLD if is_on else theme.MUTED)
+            if is_on:
+                painter.setPen(QPen(QColor(theme.GOLD), em / 9))
+                tick = ((-0.24, 0), (-0.06, 0.18), (0.24, -0.16))
+                painter.drawPolyline([knob.center() + QPointF(x, y) * em for x, y in tick])
+            words = QRectF(self.rect()).adjusted(3 * em, 0, 0, 0)
+            write(painter, words, self.text(), self.font(), theme.TEXT, LEFT)
+
+
+class Choice(QComboBox, Generic[Value]):
+    """One of a few values, each under its name."""
+
+    def __init__(self, name: str, options: Mapping[Value, str]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setItemDelegate(QStyledItemDelegate(self))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMaxVisibleItems(12)
+        self._values: list[Value] = []
+        self.offer(options)
+
+    @property
+    def value(self) -> Value:
+        return self._values[self.currentIndex()]
+
+    def offer(self, options: Mapping[Value, str]) -> None:
+        self.clear()
+        self._values = list(options)
+        self.addItems(list(options.values()))
+
+    def select(self, value: Value, name: str = "") -> None:
+        """A value that is not on offer is added, under `name`."""
+        if value not in self._values:
+            self._values.append(value)
+            self.addItem(name or str(value))
+        self.setCurrentIndex(self._values.index(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past must not change a setting
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        em = self.font().pixelSize()
+        tip = QPointF(self.width() - em, self.height() / 2 + em / 6)
+        with painting(self) as painter:
+            painter.setPen(QPen(tint(theme.MUTED, 1 if self.isEnabled() else 0.4), em / 8))
+            painter.drawPolyline([tip - QPointF(em, em) / 3.4, tip, tip + QPointF(em, -em) / 3.4])
+
+
+def _box(
+    direction: QBoxLayout.Direction, parts: tuple[Part, ...], gap: int, margins: tuple[int, int]
+) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setSpacing(gap)
+    box.setContentsMargins(*margins, *margins)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, int):
+            box.addSpacing(part)
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addWidget(part)
+    return box
