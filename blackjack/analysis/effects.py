@@ -52,6 +52,7 @@ _CHANGES: tuple[tuple[str, object, str], ...] = (
 
 class RuleEffect(NamedTuple):
     rule: str
+    """As `Rules` names it."""
     setting: bool | int | str
     description: str
     change: float

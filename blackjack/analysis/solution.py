@@ -20,8 +20,7 @@ from blackjack.analysis.hands import (
 from blackjack.analysis.shoes import ShoeLike, Stock
 from blackjack.analysis.tree import tree_for
 from blackjack.engine.actions import Action
-from blackjack.engine.cards import VALUES
-from blackjack.engine.hand import Hand
+from blackjack.engine.cards import TEN, VALUES
 from blackjack.engine.rules import Rules
 from blackjack.strategy.chart import ROWS, Cell, Chart, pair_row, row_of
 
@@ -97,7 +96,8 @@ class Solution:
         after_peek = comes_after_peek(self.rules, hand, upcard, after_peek)
         if after_peek:
             require_no_natural(self._game.stock, hand, upcard)
-        return self._evs(hand, upcard, after_peek)
+        legal = legal_plays(self.rules, hand, upcard, after_peek=after_peek)
+        return self._game.evs(self._best, hand, upcard, legal, after_peek)
 
     def holdings(self, chart: Chart | None = None) -> Iterator[Holding]:
         """Every unsplit hand that the chart, or else best play, comes to decide on."""
@@ -105,13 +105,18 @@ class Solution:
         paths = game.paths(self._play(chart) if chart else self._best)[: tree.first_of(21)]
         paths[tree.layer[: len(paths)] > 0] = 0
         for state in np.flatnonzero(paths.any(axis=1)).tolist():
-            hand = hand_of(tree.cards(state))
-            for column, upcard in enumerate(game.upcards):
+            values = tree.cards(state)
+            hand = hand_of(values)
+            # Once a card is drawn, the upcard has no bearing on what is legal.
+            drawn = legal_plays(self.rules, hand, TEN) if len(values) > 2 else ()
+            numbers = (table[state].tolist() for table in (paths, game.chance, game.clear))
+            for upcard, orders, whole, clear in zip(VALUES, *numbers, strict=True):
                 after_peek = comes_after_peek(self.rules, hand, upcard)
-                chance = (game.clear if after_peek else game.chance)[state, column]
-                if paths[state, column] and chance > TIE * abs(game.chance[state, column]):
-                    chance = float(chance * paths[state, column])
-                    yield Holding(hand.values, upcard, chance, self._evs(hand, upcard, after_peek))
+                chance = clear if after_peek else whole
+                if orders and chance > TIE * abs(whole):
+                    legal = drawn or legal_plays(self.rules, hand, upcard, after_peek=after_peek)
+                    evs = game.evs(self._best, hand, upcard, legal, after_peek)
+                    yield Holding(values, upcard, chance * orders, evs)
 
     def exceptions(self, chart: Chart | None = None) -> list[Overrule]:
         """The hands that overrule the chart, those worth most a round first."""
@@ -133,10 +138,6 @@ class Solution:
 
     def _play(self, chart: Chart) -> Play:
         return self._charting.play(self._charting.numbers(chart))
-
-    def _evs(self, hand: Hand, upcard: int, after_peek: bool) -> dict[Action, float]:
-        legal = legal_plays(self.rules, hand, upcard, after_peek=after_peek)
-        return self._game.evs(self._best, hand, upcard, legal, after_peek)
 
     def _filled(self, cells: dict[tuple[str, int], Cell]) -> Chart:
         """Cells for hands that the shoe cannot deal come from the infinite deck."""

@@ -43,6 +43,8 @@ _PLAY_NAMES = {action: action.name for action in Action} | {Action.DOUBLE: "DOUB
 
 
 class Table(NamedTuple):
+    """`values[i, j]` belongs to `rows[i]` and `columns[j]`."""
+
     rows: tuple[str, ...]
     columns: tuple[str, ...]
     values: NDArray[Any]

@@ -37,7 +37,8 @@ _TOTALS = re.compile(
 _SECTION = re.compile(r"(hard|soft|pair|split)s?( totals?| hands?)?:?")
 
 
-def read_chart(path: Path) -> Chart:
+def read_chart(path: Path | str) -> Chart:
+    """The chart in a CSV file. A fault raises `InputError`, which names its row and column."""
     text = read_text(Path(path))
     with naming(path):
         return chart_from_text(text)
