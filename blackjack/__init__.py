@@ -19,7 +19,7 @@ _EXPORTS = {
     "analysis.sampling": ["sampled_tables"],
     "analysis.solution": ["analyze"],
     "analysis.tables": ["exact_tables"],
-    "simulation.run": ["simulate"],
+    "simulation.api": ["simulate"],
     "model": [
         "AbstractBJGameState",
         "BJAction",
@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from blackjack.engine.rules import Rules as Rules
     from blackjack.files.chart_file import read_chart as read_chart
     from blackjack.model import *  # noqa: F403
-    from blackjack.simulation.run import simulate as simulate
+    from blackjack.simulation.api import simulate as simulate
 else:
     __all__ = sorted(_HOMES)
 

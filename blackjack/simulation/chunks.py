@@ -74,13 +74,13 @@ def compile_for(job: Job) -> None:
 def read_tallies(job: Job, tally: Array) -> tuple[Tally, ...]:
     nets, reach = tables_for(job).nets, len(tally) // 2
     tallies = []
-    for count, row in enumerate(tally.tolist(), start=-reach):
+    for number in np.flatnonzero(tally[:, :STAKES].any(axis=1)).tolist():
+        count, row = number - reach, tally[number].tolist()
         results: Counter[Fraction] = Counter()
         for net, rounds in zip(nets, row, strict=False):
             if rounds:
                 results[net] += rounds
-        if results:
-            staked = Fraction(row[STAKES], 2)
-            groups = tuple(row[GROUPS:HANDS]) if job.playbook.counter else ()
-            tallies.append(Tally(count, dict(sorted(results.items())), row[HANDS], staked, groups))
+        staked = Fraction(row[STAKES], 2)
+        groups = tuple(row[GROUPS:HANDS]) if job.playbook.counter else ()
+        tallies.append(Tally(count, dict(sorted(results.items())), row[HANDS], staked, groups))
     return tuple(tallies)

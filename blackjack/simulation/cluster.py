@@ -29,7 +29,7 @@ _SAME_VERSION = "install the same blackjack-lab on the scheduler and every worke
 class Cluster:
     """Dask's calls can block without end, so a daemon thread makes them and `check` times it."""
 
-    cards_a_chunk = 80_000_000
+    cards_a_chunk = 160_000_000
 
     def __init__(self, job: Job, address: str) -> None:
         self._address = _parse_address(address)

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -16,6 +17,13 @@ FORMAT_VERSION = 1
 SCORE_ROUNDS = 1e6
 """SCORE is this over N0."""
 _MOST_COMMON_COUNTS = 45
+
+
+def ramp_of(ramp: Ramp | str | Mapping[int, float]) -> Ramp:
+    """From its text, or from the units to bet at and above each count."""
+    if isinstance(ramp, Mapping):
+        ramp = ",".join(f"{count}:{units}" for count, units in ramp.items()) or "flat"
+    return ramp if isinstance(ramp, Ramp) else Ramp.parse(ramp)
 
 
 class CountResult(NamedTuple):
@@ -44,8 +52,9 @@ class Simulation:
     """It was stopped early, and holds only the rounds played until then."""
     seconds: float = field(default=0.0, compare=False)
 
-    def with_ramp(self, ramp: Ramp) -> "Simulation":
+    def with_ramp(self, ramp: Ramp | str | Mapping[int, float]) -> "Simulation":
         """Exactly what the same run would have given with these bets."""
+        ramp = ramp_of(ramp)
         if not self.counted and ramp != FLAT_RAMP:
             raise InputError("a ramp needs a count; simulate with a system, such as hi-lo")
         return replace(self, ramp=ramp)

@@ -1,4 +1,4 @@
-"""`simulate`: a table and a way to play in, a `Simulation` out."""
+"""A table and a playbook in, a `Simulation` out."""
 
 import os
 import secrets
@@ -13,28 +13,26 @@ from blackjack.analysis.charts import chart_for
 from blackjack.engine.forced import ForcedDeal
 from blackjack.engine.parsing import parse_whole
 from blackjack.engine.rules import MAX_SEATS, Rules
-from blackjack.files.rules_file import load_rules
 from blackjack.simulation.chunks import read_tallies
 from blackjack.simulation.job import Job
-from blackjack.simulation.limits import DEFAULT_ROUNDS, MAX_ROUNDS, MAX_SEED, MAX_WORKERS
+from blackjack.simulation.limits import MAX_ROUNDS, MAX_SEED, MAX_WORKERS
 from blackjack.simulation.log import open_log
 from blackjack.simulation.result import Simulation
 from blackjack.simulation.schedule import Stop, StoppedError, finish, play_in_order
 from blackjack.simulation.tables import tables_for
 from blackjack.simulation.workers import Threads, Workers, count_cores
-from blackjack.strategy.chart import Chart
 from blackjack.strategy.playbook import Playbook
 
 _NOTHING_FORCED = ForcedDeal()
 
 
 def simulate(
-    rules: Rules | str = "vegas",
-    rounds: int | float = DEFAULT_ROUNDS,
+    rules: Rules,
+    rounds: int | float,
     *,
     seed: int | None = None,
     workers: int | None = None,
-    playbook: Playbook | Chart | None = None,
+    playbook: Playbook | None = None,
     bots: int = 0,
     seat: int = 1,
     forced: ForcedDeal = _NOTHING_FORCED,
@@ -43,16 +41,9 @@ def simulate(
     stop: Stop | None = None,
     scheduler: str | None = None,
 ) -> Simulation:
-    """Play exactly `rounds` rounds. One seed gives one result, on any workers or cluster.
+    """The public `simulate` (see `api`), for callers that hold a playbook already.
 
-    `rules` may be a preset's name or a rule file. `playbook` is by default the derived chart at a
-    flat bet, which is also how the `bots` play; `seat` counts from 1. `workers` is the number of
-    threads, by default one a core, unless a Dask `scheduler`'s address is given. `log` names a
-    `.csv` or `.csv.gz` file for a row a round.
-
-    `on_progress(done, rounds)` is first called once any compiling is over. Ctrl-C, or setting
-    `stop`, returns the rounds played so far, marked `interrupted`; a Ctrl-C that comes before the
-    first round is raised as usual.
+    That is by default the derived chart at a flat bet, which is also how the bots play.
     """
     rounds = parse_whole(rounds, "rounds", 1, MAX_ROUNDS)
     seed = secrets.randbits(48) if seed is None else parse_whole(seed, "the seed", 0, MAX_SEED)
@@ -85,21 +76,19 @@ def simulate(
 
 
 def _make_job(
-    rules: Rules | str,
-    playbook: Playbook | Chart | None,
+    rules: Rules,
+    playbook: Playbook | None,
     bots: int,
     seat: int,
     forced: ForcedDeal,
     *,
     logs: bool,
 ) -> Job:
-    rules = rules if isinstance(rules, Rules) else load_rules(str(rules))
     bots = parse_whole(bots, "bots", 0, MAX_SEATS - 1)
     seat = parse_whole(seat, f"with {bots} bots, the seat", 1, bots + 1)
     if rules.decks:
         forced.check(rules.decks)
-    if not isinstance(playbook, Playbook):
-        playbook = Playbook(playbook or chart_for(rules))
+    playbook = playbook or Playbook(chart_for(rules))
     bot_playbook = Playbook(chart_for(rules)) if bots else playbook
     job = Job(rules, playbook, bot_playbook, bots + 1, seat - 1, forced, logs)
     tables_for(job)  # what cannot be simulated is refused here, not by a worker

@@ -11,6 +11,9 @@ from typing import Any, Protocol
 from blackjack.simulation.chunks import Played, compile_for, play_chunk
 from blackjack.simulation.job import Chunk, Job
 
+_MOST_THREADS_A_CORE = 4
+"""More would only take memory, and hold up a Ctrl-C."""
+
 
 class Workers(Protocol):
     cards_a_chunk: int
@@ -40,10 +43,10 @@ class Threads:
     These are daemon threads: `ThreadPoolExecutor` would hold up an exit until a compile ended.
     """
 
-    cards_a_chunk = 16_000_000
+    cards_a_chunk = 32_000_000
 
     def __init__(self, job: Job, threads: int) -> None:
-        self.threads = threads
+        self.threads = min(threads, _MOST_THREADS_A_CORE * count_cores())
         self._job = job
         self._started = 0
         self._closed = False

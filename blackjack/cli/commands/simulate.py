@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from blackjack.cli.counting_flags import Choices, add_counting_flags, choices_from
+from blackjack.cli.counting_flags import add_counting_flags, choices_from
 from blackjack.cli.exits import INTERRUPTED
 from blackjack.cli.output import add_json_flag, console_for, print_json
 from blackjack.cli.parser import whole
@@ -16,7 +16,8 @@ from blackjack.engine.rules import MAX_SEATS, Rules
 from blackjack.files.atomic import output_format
 from blackjack.files.indices_file import counter_as_dict
 from blackjack.reports.figure import FIGURE_FORMATS, save_figure
-from blackjack.simulation.limits import DEFAULT_ROUNDS, LOGGED_ROUNDS, MAX_ROUNDS
+from blackjack.simulation.choices import Choices
+from blackjack.simulation.limits import DEFAULT_ROUNDS, LOGGED_ROUNDS, MAX_ROUNDS, default_rounds
 from blackjack.simulation.result import CountResult, Simulation
 from blackjack.strategy.playbook import Playbook
 
@@ -37,19 +38,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", type=Path, metavar="PLOT", help="plot it, as .png or .pdf")
     add_json_flag(parser)
     table = parser.add_argument_group("the table")
-    for flag, convert, default, metavar, help_text in (
-        ("--bots", whole(0, MAX_SEATS - 1), 0, "N", "0 to 6 others, who play basic strategy"),
-        ("--seat", whole(1, MAX_SEATS), 1, "N", "your seat, 1 (first) to bots + 1"),
-        ("--cards", str, None, "A,8,K", 'your cards in order; "A,7;9,9" picks a list at random'),
-        ("--dealer-cards", str, None, "6,K,5", "the upcard, then the rest"),
-        ("--subset", str, None, "KIND", f"deal only {', '.join(Subset)}"),
+    for flag, convert, metavar, help_text in (
+        ("--bots", whole(0, MAX_SEATS - 1), "N", "0 to 6 others, who play basic strategy"),
+        ("--seat", whole(1, MAX_SEATS), "N", "your seat, 1 (first) to bots + 1"),
+        ("--cards", str, "A,8,K", 'your cards in order; "A,7;9,9" picks a list at random'),
+        ("--dealer-cards", str, "6,K,5", "the upcard, then the rest"),
+        ("--subset", str, "KIND", f"deal only {', '.join(Subset)}"),
     ):
-        table.add_argument(flag, type=convert, default=default, metavar=metavar, help=help_text)
+        table.add_argument(flag, type=convert, metavar=metavar, help=help_text)
     add_counting_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     choices = choices_from(args)
+    args.bots, args.seat = choices.seating(args.bots, args.seat)
     forced = ForcedDeal.parse(args.cards, args.dealer_cards, args.subset)
     if args.output:
         output_format(args.output, FIGURE_FORMATS)
@@ -59,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
         playbook = choices.playbook()
         result = simulate(
             choices.rules,
-            args.rounds or (LOGGED_ROUNDS if args.log else DEFAULT_ROUNDS),
+            args.rounds or default_rounds(logs=bool(args.log)),
             seed=args.seed,
             workers=args.workers,
             playbook=playbook,

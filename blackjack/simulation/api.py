@@ -1,0 +1,96 @@
+"""The public `simulate`, whose arguments are the command's flags as plain values."""
+
+import os
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from blackjack.engine.forced import ForcedDeal
+from blackjack.engine.parsing import parse_whole
+from blackjack.engine.rules import Rules
+from blackjack.files.rules_file import load_rules
+from blackjack.simulation import run
+from blackjack.simulation.choices import Given, choose
+from blackjack.simulation.limits import default_rounds
+from blackjack.simulation.result import Simulation, ramp_of
+from blackjack.simulation.schedule import Stop
+from blackjack.strategy.chart import Chart
+from blackjack.strategy.count import MAX_COUNT, System
+from blackjack.strategy.plan import Plan
+
+File = str | os.PathLike[str]
+
+
+def simulate(
+    rules: Rules | File | None = None,
+    rounds: int | float | None = None,
+    *,
+    seed: int | None = None,
+    workers: int | None = None,
+    strategy: Chart | File | None = None,
+    plan: File | None = None,
+    system: str | Sequence[float] | None = None,
+    rounding: str | None = None,
+    deck_estimate: str | None = None,
+    indices: File | None = None,
+    ramp: str | Mapping[int, float] | None = None,
+    sit_out_below: int | None = None,
+    bots: int | None = None,
+    seat: int | None = None,
+    cards: str | None = None,
+    dealer_cards: str | None = None,
+    subset: str | None = None,
+    log: File | None = None,
+    scheduler: str | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
+    stop: Stop | None = None,
+) -> Simulation:
+    """Play exactly `rounds` rounds. One seed gives one result, on any workers or cluster.
+
+    Each argument means what the flag of that name means to `blackjack simulate`, and has its
+    default. `rules` may be a preset's name or a rule file, `system` ten tags, and `ramp` a
+    mapping from counts to units. Bad input raises `InputError`.
+
+    `on_progress(done, rounds)` is first called once any compiling is over. Ctrl-C, or setting
+    `stop`, returns the rounds played so far, marked `interrupted`; a Ctrl-C that comes before the
+    first round is raised as usual.
+    """
+
+    def rules_over(planned: Plan | None) -> Rules:
+        if rules is None:
+            return planned.rules if planned else Rules()
+        return rules if isinstance(rules, Rules) else load_rules(str(rules))
+
+    if sit_out_below is not None:
+        sit_out_below = parse_whole(sit_out_below, "sit_out_below", -MAX_COUNT, MAX_COUNT)
+    if system is not None and not isinstance(system, str):
+        system = ",".join(map(str, system))
+    given = Given(
+        None if system is None else System.parse(system),
+        rounding,
+        deck_estimate,
+        None if indices is None else str(indices),
+        None if ramp is None else ramp_of(ramp),
+        sit_out_below,
+        None if plan is None else Path(plan),
+        strategy if strategy is None or isinstance(strategy, Chart) else Path(strategy),
+    )
+    notes: list[str] = []
+    choices = choose(given, rules_over, notes.append)
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    bots, seat = choices.seating(bots, seat)
+    return run.simulate(
+        choices.rules,
+        default_rounds(logs=log is not None) if rounds is None else rounds,
+        seed=seed,
+        workers=workers,
+        forced=ForcedDeal.parse(cards, dealer_cards, subset),
+        playbook=choices.playbook(),
+        bots=bots,
+        seat=seat,
+        log=log,
+        on_progress=on_progress,
+        stop=stop,
+        scheduler=scheduler,
+    )

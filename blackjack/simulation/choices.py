@@ -1,0 +1,151 @@
+"""How a player counts, plays and bets: what is asked for, over what a plan says.
+
+The flags and `simulate`'s arguments both end up here.
+"""
+
+import dataclasses
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from blackjack.engine.errors import InputError, quoted
+from blackjack.engine.parsing import parse_whole, plain
+from blackjack.engine.rules import MAX_SEATS, Rules
+from blackjack.files.chart_file import read_chart
+from blackjack.files.indices_file import read_indices
+from blackjack.files.plan_file import read_plan
+from blackjack.strategy.chart import Chart
+from blackjack.strategy.count import Counter, System
+from blackjack.strategy.indices import NO_INDICES, Indices
+from blackjack.strategy.plan import Plan
+from blackjack.strategy.playbook import Playbook
+from blackjack.strategy.published import NAMED_INDICES
+from blackjack.strategy.ramp import FLAT_RAMP, Ramp
+
+COUNT = ("system", "rounding", "deck_estimate")
+INDICES = ("indices",)
+RAMP = ("ramp", "sit_out_below")
+
+Note = Callable[[str], None]
+
+
+class Given(NamedTuple):
+    """`None` is what was not asked for."""
+
+    system: System | None
+    rounding: str | None
+    deck_estimate: str | None
+    indices: str | None
+    ramp: Ramp | None
+    sit_out_below: int | None
+    plan: Path | None
+    strategy: Path | Chart | None
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the request and the plan say together. `None` is what neither of them says."""
+
+    rules: Rules
+    plan: Plan | None
+    """As it was read, for its limits, bankroll and pace."""
+    counter: Counter | None
+    indices: Indices | None
+    ramp: Ramp | None
+    strategy: Chart | None
+
+    def chart(self) -> Chart:
+        """This may have to derive one, which is slow the first time."""
+        if self.strategy:
+            return self.strategy
+        if self.plan and _plays_alike(self.plan.rules, self.rules):
+            return self.plan.playbook.chart
+        from blackjack.analysis.charts import chart_for
+
+        chart = chart_for(self.rules)
+        if self.plan is None:
+            return chart
+        # The chart follows the new rules, except where the plan left its own rules' chart.
+        edits = set(self.plan.playbook.chart.items()) - set(chart_for(self.plan.rules).items())
+        return chart.changed(dict(edits))
+
+    def playbook(self) -> Playbook:
+        indices, ramp = self.indices or NO_INDICES, self.ramp or FLAT_RAMP
+        return Playbook(self.chart(), self.counter, indices, ramp)
+
+    def seating(self, bots: int | None, seat: int | None) -> tuple[int, int]:
+        """The bots and the seat, counted from 1: as given, or else as planned, or else alone."""
+        planned_bots, planned_seat = getattr(self.plan, "bots", 0), getattr(self.plan, "seat", 1)
+        bots = parse_whole(planned_bots if bots is None else bots, "bots", 0, MAX_SEATS - 1)
+        seat = min(planned_seat, bots + 1) if seat is None else seat
+        return bots, parse_whole(seat, f"with {bots} bots, the seat", 1, bots + 1)
+
+
+def choose(
+    given: Given, rules_over: Callable[[Plan | None], Rules], note: Note, *, counting: bool = False
+) -> Choices:
+    """Anything about counting turns counting on, and so does `counting`. No chart is derived."""
+    plan = read_plan(given.plan) if given.plan else None
+    rules = rules_over(plan)
+    strategy = read_chart(given.strategy) if isinstance(given.strategy, Path) else given.strategy
+    planned = plan.playbook if plan and plan.playbook.counter else None
+    if plan and not _plays_alike(plan.rules, rules) and not strategy:
+        note("these are not the plan's rules, so its chart is adjusted to them, and nothing else")
+    flagged = any(getattr(given, name) is not None for name in COUNT + INDICES + RAMP)
+    if not (counting or flagged or planned):
+        return Choices(rules, plan, None, None, None, strategy)
+    rules.real_decks("counting")
+    indices, made_for = _indices(given.indices, planned, rules)
+    base = (planned.counter if planned else made_for) or Counter()
+    changes = {name: getattr(given, name) for name in COUNT if getattr(given, name) is not None}
+    counter = dataclasses.replace(base, **changes)
+    if indices and made_for:
+        _check_fit(made_for, counter, given.indices or given.plan, note)
+    return Choices(rules, plan, counter, indices, _ramp(given, planned, counter, note), strategy)
+
+
+def _indices(
+    source: str | None, planned: Playbook | None, rules: Rules
+) -> tuple[Indices | None, Counter | None]:
+    """The indices, and the count that they were made for if that is on record."""
+    if source is None:
+        return (planned.indices, planned.counter) if planned else (None, None)
+    if plain(source) in NAMED_INDICES:
+        return NAMED_INDICES[plain(source)](rules), None
+    if plain(source).endswith(".toml") or os.path.isfile(source):  # noqa: PTH113 (never raises)
+        return read_indices(Path(source))
+    raise InputError(
+        f"there are no indices called {quoted(source)}; "
+        f"use {', '.join(NAMED_INDICES)} or a .toml file"
+    )
+
+
+def _check_fit(made_for: Counter, counter: Counter, source: object, note: Note) -> None:
+    if made_for.system.tags != counter.system.tags:
+        name = counter.system.name
+        raise InputError(
+            f"the indices in {source} are for {made_for.system.name}, not {name}; give "
+            f"--indices none, or a file from: blackjack indices --system={name} --output FILE.toml"
+        )
+    if made_for.describe() != counter.describe():
+        note(f"the indices in {source} were made for {made_for.describe()}")
+
+
+def _ramp(given: Given, planned: Playbook | None, counter: Counter, note: Note) -> Ramp | None:
+    if given.ramp is None and given.sit_out_below is None and planned is None:
+        return None
+    base = planned.ramp if planned else FLAT_RAMP
+    made_for = (planned and planned.counter) or counter
+    if given.ramp is None and base != FLAT_RAMP and made_for.system.tags != counter.system.tags:
+        note(f"the plan's ramp was made for {made_for.system.name}")
+    floor = base.sit_out_below if given.sit_out_below is None else given.sit_out_below
+    return Ramp((given.ramp or base).steps, floor)
+
+
+def _plays_alike(first: Rules, second: Rules) -> bool:
+    """Whether the rules differ only in ways that no chart depends on."""
+    shuffling = {"penetration": second.penetration, "csm": second.csm}
+    payouts = {"insurance": second.insurance, "blackjack_pays": second.blackjack_pays}
+    return first.replace(**shuffling, **payouts) == second
