@@ -54,10 +54,10 @@ class Grade:
     mistakes: tuple[Mistake, ...]
     """The dearest first."""
     is_exact: bool
-    """False if the policy does not play all split hands alike: see docs/learning.md."""
+    """False if the policy tells apart hands that the analyser cannot: see docs/learning.md."""
 
     def __repr__(self) -> str:
-        caveat = "" if self.is_exact else " (with every split hand played like the first)"
+        caveat = "" if self.is_exact else " (approximate)"
         head = f"EV {self.ev:+.4%}{caveat}; basic strategy {self.chart_ev:+.4%}"
         return "\n  ".join([head, *map(str, self.mistakes[:_SHOWN])])
 
@@ -93,6 +93,8 @@ class _Candidate:
         self._seen = np.zeros((1, *options.observation_space().shape), np.int32)
         self._masks = np.zeros((1, options.action_count), np.int8)
         self._answers: dict[bytes, Action] = {}
+        self.insured = False
+        """Whether it is told, when it plays against an ace, that it took insurance."""
         if options.counter:
             gone = self.game["full"][1:] - np.array(left)
             if gone.min() < 0 or (gone % 1).any():
@@ -112,6 +114,7 @@ class _Candidate:
         table, options = self._tables[0], self._options
         table["stage"], table["legal"], table["upcard"] = stage, legal, upcard
         table["hands"], table["hand_count"], table["position"] = kind, hands, position
+        table["insured"] = self.insured and stage == PLAY and upcard == ACE
         seen, masks, begin = self._seen, self._masks, np.zeros(1, bool)
         kernels.look_at_tables(options.games, self._tables, options.bets, begin, seen, masks)
         question = seen.tobytes() + masks.tobytes()
@@ -136,14 +139,16 @@ class _Exam:
         self._pairs = np.array([layer.pair for layer in tree.layers])[tree.layer]
         kinds = [_kind(tree.cards(state), pair) for state, pair in enumerate(self._pairs.tolist())]
         self._kinds, self._kind_of = np.unique(kinds, return_inverse=True)
+        self.insurance: defaultdict[Action, float] = defaultdict(float)
+        """What insurance nets a round where it is taken, and would net where it is not."""
+        for answer, net in self._insurances():
+            self.insurance[answer] += net
+        self._insures_some = len(self.insurance) > 1
+        candidate.insured = set(self.insurance) == {Action.INSURE}
         self._answers = [[self._answer(kind, up) for up in VALUES] for kind in self._kinds]
         choice = np.array([list(map(exact.ACTIONS.index, row)) for row in self._answers])
         choice = choice[self._kind_of]
         self.play = game.play(choice == exact.HIT, choice[tree.twos])
-        self.insurance = {Action.INSURE: 0.0, Action.DECLINE: 0.0}
-        """What insurance nets a round where it is taken, and would net where it is not."""
-        for answer, net in self._insurances():
-            self.insurance[answer] += net
 
     def mistakes(self) -> Iterator[Mistake]:
         """Each is priced with best play after it. Hands that read alike are taken together."""
@@ -164,11 +169,23 @@ class _Exam:
             yield Mistake("insurance", ACE, Action.DECLINE, Action.INSURE, cost)
 
     def is_exact(self) -> bool:
-        """The analyser plays every split hand one way, and splits again whenever it may."""
+        """The analyser plays a hand one way, insured or not, and splits again whenever it may."""
+        is_exact = self._plays_as_graded(VALUES)
+        if self._insures_some:
+            self._candidate.insured = True
+            is_exact &= self._plays_as_graded([ACE])
+            self._candidate.insured = False
+        return is_exact
+
+    def _plays_as_graded(self, upcards: Sequence[int]) -> bool:
         return all(
+            self._answer(kind, upcard) is answers[upcard - 1]
+            for kind, answers in zip(self._kinds, self._answers, strict=True)
+            for upcard in upcards
+        ) and all(
             self._splits_alike(pair, upcard)
             for pair in VALUES
-            for upcard in VALUES
+            for upcard in upcards
             if self._answer(_kind((pair, pair), 0), upcard) is Action.SPLIT
         )
 
@@ -225,7 +242,8 @@ class _Exam:
         game, ask = self._game, self._candidate.ask
         for state, deals in zip(game.tree.twos, game.deals, strict=True):
             kind = self._kinds[self._kind_of[state]]
-            if game.rules.insurance and ask(EARLY_SURRENDER, kind, ACE) is Action.DECLINE:
+            offered = deals > 0 and game.rules.insurance
+            if offered and ask(EARLY_SURRENDER, kind, ACE) is Action.DECLINE:
                 chance, loses = game.chance[state, 0], game.clear[state, 0]
                 net = deals * (INSURANCE_PAYS * (chance - loses) - loses) / 2
                 yield ask(INSURANCE, kind, ACE), float(net)

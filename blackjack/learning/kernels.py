@@ -19,7 +19,7 @@ FIRST_BET = 7
 BET, EARLY_SURRENDER, INSURANCE, PLAY, OVER = range(5)
 FLOOR, TRUNCATE, NEAREST = range(3)
 NO_CARDS = 0
-HAND_FIELDS = 8
+HAND_FIELDS = 9
 
 # Nothing here allocates, so reference counting would only cost time.
 compiled = kernel(_nrt=False)
@@ -231,6 +231,7 @@ def _observe(game: Record, table: Record, seen: Array, mask: Array) -> None:
     facts = game.facts[table.hands[table.position]]
     seen[0], seen[1], seen[2], seen[3] = table.stage, facts[0], facts[1], facts[2]
     seen[4], seen[5], seen[6], seen[7] = table.upcard, facts[3], table.hand_count, table.position
+    seen[8] = table.insured
     if len(seen) > HAND_FIELDS:
         seen[HAND_FIELDS] = true_count(game, table)
     for card in range(1, len(seen) - HAND_FIELDS):

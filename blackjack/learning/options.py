@@ -29,9 +29,9 @@ RENDER_MODES = ["ansi", "human"]
 DEFAULT_BETS = (1, 2, 4, 8, 12)
 MOST_BETS = 100
 
-# Stage, total, soft, pair, upcard, drawn, hands and position. The worst bust is 20 and a ten.
-_LEAST = (0, 0, 0, 0, 0, 0, 1, 0)
-_MOST = (kernels.OVER, 30, 1, TEN, TEN, 1, MAX_HANDS, MAX_HANDS - 1)
+# Stage, total, soft, pair, upcard, drawn, hands, position and insured. The worst bust is 30.
+_LEAST = (0, 0, 0, 0, 0, 0, 1, 0, 0)
+_MOST = (kernels.OVER, 30, 1, TEN, TEN, 1, MAX_HANDS, MAX_HANDS - 1, 1)
 
 
 class Options:

@@ -63,7 +63,8 @@ def engine_sees(view, counter):
     basics = [hand.total, hand.soft, hand.pair or 0, view.upcard, len(hand.cards) > 2]
     left = np.subtract(full_shoe(decks), view.seen)
     count = counter.count(view.seen, decks).true
-    return [STAGES.index(view.stage), *basics, len(view.box.hands), view.position, count, *left]
+    box = [len(view.box.hands), view.position, bool(view.box.insurance)]
+    return [STAGES.index(view.stage), *basics, *box, count, *left]
 
 
 def compare_with_engine(rules, counter, order, chooser):
@@ -137,14 +138,14 @@ def test_the_hole_card_changes_no_observation():
             masks = [*info["action_mask"], *later["action_mask"]]
             views.append(([*first, *second], masks, reward, env.render()))
         assert views[0] == views[1]
-    assert play("5,9,6,K,9", [HIT], observe="count", system="ko")[0][0][8] == -20 + 2
+    assert play("5,9,6,K,9", [HIT], observe="count", system="ko")[0][0][9] == -20 + 2
 
 
 def test_an_abandoned_round_shows_its_hole_card():
     env = make(observe="shoe", bets=True)
     env.reset(seed=0, options={"cards": "5,9,6,K"})
     env.step(FIRST_BET)
-    assert env.reset()[0][9:].tolist() == [24, 24, 24, 24, 23, 23, 24, 24, 23, 95]
+    assert env.reset()[0][10:].tolist() == [24, 24, 24, 24, 23, 23, 24, 24, 23, 95]
 
 
 def test_the_worst_bust_lies_inside_the_space():
@@ -173,7 +174,7 @@ def test_the_low_noise_reward_is_the_edge_of_the_shoe():
     assert env.step(FIRST_BET + 1)[1] == pytest.approx(4 * analyze(env.rules).ev)
     _, reward, _, _, info = env.step(DOUBLE)
     assert (reward, info["net"]) == (-2, -8)
-    exact = analyze(env.rules, shoe=env.reset()[0][9:].tolist()).ev
+    exact = analyze(env.rules, shoe=env.reset()[0][10:].tolist()).ev
     assert exact > 0
     assert env.step(FIRST_BET)[1] == pytest.approx(exact, abs=3e-4)
 

@@ -96,16 +96,34 @@ def test_insurance_is_priced_exactly():
     assert graded.mistakes[0] == ("insurance", 1, "insure", "decline", pytest.approx(cost))
 
 
+def test_a_policy_is_told_whether_it_insured():
+    basic = by_chart(analyze(Rules()).chart)
+
+    def insuring(least_total, timid):
+        def policy(seen, mask):
+            if mask[INSURE]:
+                return INSURE if seen[1] >= least_total else DECLINE
+            return STAND if timid(seen) else basic(seen, mask)
+
+        return grade(policy)
+
+    always = insuring(0, lambda seen: seen[8])
+    assert always.is_exact
+    assert always.ev == insuring(0, lambda seen: seen[4] == 1).ev
+    assert insuring(15, lambda seen: False).is_exact
+    assert not insuring(15, lambda seen: seen[8]).is_exact
+
+
 def test_a_counter_is_graded_on_a_given_shoe():
     rich, counts = [12, 6, 6, 6, 6, 6, 12, 12, 12, 52], set()
 
     def stand(seen, mask):
-        counts.add(seen[8])
+        counts.add(seen[9])
         return STAND
 
     graded = grade(stand, shoe=rich, observe="count")
     assert counts == {13}  # +34 with two and a half decks left
-    assert graded.best_ev == analyze(Rules(), rich).ev
+    assert graded.best_ev == analyze(Rules(), rich, compiled=False).ev
     assert ("insurance", 1, "decline", "insure") in [mistake[:4] for mistake in graded.mistakes]
     with pytest.raises(InputError, match="dealt down"):
         grade(stand, shoe=[40] * 10, observe="count")
@@ -116,4 +134,4 @@ def test_a_counter_is_graded_on_a_given_shoe():
 def test_a_policy_that_will_not_resplit_is_told_that_its_grade_is_not_exact():
     graded = grade(lambda seen, mask: SPLIT if mask[SPLIT] and seen[6] == 1 else STAND)
     assert not graded.is_exact
-    assert "every split hand" in str(graded)
+    assert "approximate" in str(graded)

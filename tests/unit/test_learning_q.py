@@ -80,6 +80,18 @@ def test_the_values_are_the_exact_ones(rules):
     assert decline == 0
 
 
+def test_declining_early_surrender_is_worth_the_whole_round():
+    rules = Rules(decks="inf", surrender="early")
+    table, solution = learn(rules, 5_000_000), analyze(rules, compiled=False)
+    for row, cards in (("H16", "T,6"), ("H11", "6,5"), ("TT", "T,T")):
+        for upcard in (ACE, TEN):
+            evs = solution.action_evs(cards, upcard)
+            at = place(table.space, row, upcard, stage=Stage.EARLY_SURRENDER)
+            assert table.values[at][0, SURRENDER] == evs.pop(Action.SURRENDER) == -0.5
+            error = 2 / table.weights[at][0, DECLINE] ** 0.5
+            assert table.values[at][0, DECLINE] == pytest.approx(max(evs.values()), abs=4 * error)
+
+
 def test_a_third_of_the_default_run_comes_within_a_ten_thousandth_of_the_derived_chart():
     solution = analyze(VEGAS, compiled=False)
     assert solution.chart_ev() - solution.chart_ev(learned_chart(learn(VEGAS, 10**8))) < 1e-4
