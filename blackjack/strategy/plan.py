@@ -15,3 +15,5 @@ class Plan:
     bankroll: Chips
     playbook: Playbook
     rounds_per_hour: int = 100
+    bots: int = 0
+    seat: int = 1
