@@ -8,6 +8,8 @@ from blackjack.strategy.plan import Plan
 
 _SURE_AT = 2
 """An edge within this many standard errors of zero may be luck."""
+_FEWEST_TO_TELL = 1000
+"""With fewer rounds, the standard error is itself a guess."""
 
 
 def describe_simulation(result: Simulation, plan: Plan | None, *, ascii_only: bool) -> list[str]:
@@ -22,7 +24,7 @@ def describe_simulation(result: Simulation, plan: Plan | None, *, ascii_only: bo
     if result.counted:
         lines += ["", *_by_count(result, sign)]
     lines += ["", f"{sign} is one standard error."]
-    if result.rounds < 2 or abs(result.ev) < _SURE_AT * result.ev_se:
+    if result.rounds < _FEWEST_TO_TELL or abs(result.ev) < _SURE_AT * result.ev_se:
         lines[-1] += " These rounds are too few to tell who has the edge."
     return lines
 

@@ -1,0 +1,83 @@
+"""`simulate` on one core beside the yardstick, on two workers, and its memory."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from benchmarks.measure import Figure, best_seconds, peak_megabytes, yardstick_rate
+from blackjack import Rules, simulate
+from blackjack.simulation.workers import count_cores
+
+COUNTING = {"system": "hi-lo", "indices": "i18", "ramp": "starter"}
+REPEATS = 3
+MOST_MEGABYTES = 400
+
+
+class Table(NamedTuple):
+    name: str
+    arguments: dict[str, Any]
+    at_least: float | None
+    rounds: int = 50_000_000
+
+
+TABLES = (
+    Table("flat bets", {}, 3, 100_000_000),
+    Table("Hi-Lo, Illustrious 18 and a ramp", COUNTING, 2),
+    Table("seven seats", {"bots": 6, "seat": 4}, 3, 15_000_000),
+    Table("seven seats, counting", {"bots": 6, "seat": 7, **COUNTING}, 2, 15_000_000),
+    Table("one deck", {"rules": Rules(decks=1)}, 3),
+    Table("one deck, counting", {"rules": Rules(decks=1), **COUNTING}, 2),
+    Table("--csm", {"rules": Rules(csm=True)}, 2),
+    *(Table(name, {"rules": name}, 3) for name in ("us", "helsinki", "european")),
+    Table("forced cards", {"cards": "T,6", "dealer_cards": "T"}, None, 5_000_000),
+)
+
+
+def run() -> Iterator[Figure]:
+    yield from map(_beside_yardstick, TABLES)
+    if count_cores() > 1:
+        yield _two_workers()
+    yield from _memory("counting", 10**8, COUNTING)
+    with tempfile.TemporaryDirectory() as folder:
+        log = {"log": str(Path(folder) / "log.csv"), **COUNTING}
+        yield _beside_yardstick(Table("with a log", log, None, 500_000))
+        yield from _memory("with a log", 300_000, log)
+
+
+def _beside_yardstick(table: Table) -> Figure:
+    """The two take turns, so that a busy spell slows both. The yardstick has one seat."""
+    play = partial(simulate, seed=1, workers=1, **table.arguments)
+    play(rounds=table.rounds // 10)  # compile
+    seats = table.arguments.get("bots", 0) + 1
+    ours = theirs = 0.0
+    for _ in range(REPEATS):
+        theirs = max(theirs, yardstick_rate(repeats=1))
+        ours = max(ours, table.rounds / best_seconds(partial(play, rounds=table.rounds), 1))
+    detail = f"{ours / 1e6:.1f} against {theirs / 1e6:.1f} million rounds a second"
+    unit = "x yardstick, a seat" if seats > 1 else "x yardstick"
+    return Figure(table.name, seats * ours / theirs, unit, at_least=table.at_least, detail=detail)
+
+
+def _two_workers() -> Figure:
+    """By the wall clock, so it needs two idle cores."""
+    rounds = 200_000_000
+    one, two = (
+        best_seconds(partial(simulate, rounds=rounds, workers=n), REPEATS, time.perf_counter)
+        for n in (1, 2)
+    )
+    detail = f"{rounds / two / 1e6:.0f} against {rounds / one / 1e6:.0f} million rounds a second"
+    return Figure("two workers", one / two, "x one worker", at_least=1.7, detail=detail)
+
+
+def _memory(name: str, rounds: int, arguments: dict[str, str]) -> Iterator[Figure]:
+    short, long = (
+        peak_megabytes(f"import blackjack; blackjack.simulate(rounds={n}, **{arguments!r})")
+        for n in (rounds, 10 * rounds)
+    )
+    yield Figure(f"memory, {name}", long, "MB", at_most=MOST_MEGABYTES)
+    detail = f"{long:.0f} MB for {10 * rounds:,} rounds, {short:.0f} MB for {rounds:,}"
+    growth = f"memory at ten times the rounds, {name}"
+    yield Figure(growth, long / short, "x", at_most=1.1, detail=detail)
