@@ -6,8 +6,8 @@ below change Quick hand for this visit, and are what Custom setup offers.
 
 import argparse
 import sys
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from blackjack import __version__
@@ -21,14 +21,19 @@ from blackjack.cli.parser import (
     chips,
     whole,
 )
+from blackjack.cli.practice_flags import add_practice_flags, practice_from
 from blackjack.cli.rule_flags import add_rule_flags, rules_from
 from blackjack.engine.errors import InputError, quoted
-from blackjack.engine.money import Chips, format_chips
+from blackjack.engine.money import Chips, Limits, format_chips
+from blackjack.engine.rules import Rules
 from blackjack.files.atomic import output_format
+from blackjack.files.plan_file import read_plan
 from blackjack.store.accounts import Account, read_account
 from blackjack.store.database import Database, open_database
 from blackjack.store.names import parse_player_name
+from blackjack.store.tables import Setup
 from blackjack.store.wallet import open_wallet
+from blackjack.training.practice import Practice
 from mandalay_bay.export import export_rounds
 from mandalay_bay.report import RECENT_SESSIONS, Report, read_report
 
@@ -57,13 +62,21 @@ def make_parser() -> Parser:
     )
     add_json_flag(parser)
     add("--export", "--output", type=Path, metavar="FILE.csv", help="save every round and exit")
+    add("--plan", type=Path, metavar="FILE", help="play Quick hand by a plan, from your wallet")
+    add_practice_flags(parser)
     add_rule_flags(parser)
     add_display_flags(parser)
     return parser
 
 
 def _run(args: argparse.Namespace) -> int:
-    rules_from(args).real_decks()
+    plan = read_plan(args.plan) if args.plan else None
+    quick = Setup(rules_from(args), Limits())
+    if plan:
+        quick = Setup(rules_from(args, plan.rules), plan.limits, plan.bots, plan.seat - 1)
+    quick.rules.real_decks()
+    practice_at = cache(partial(practice_from, args))
+    practice_at(quick.rules)  # a bad flag is refused at the door
     if not args.stats and (args.json or args.sessions is not None):
         raise InputError("--json and --sessions shape the output of --stats; add --stats")
     if args.export:
@@ -74,16 +87,21 @@ def _run(args: argparse.Namespace) -> int:
         if args.stats:
             _print_stats(database, args)
         elif not args.export:
-            _visit(database, args)
+            _visit(database, args, quick, practice_at)
     return 0
 
 
-def _visit(database: Database, args: argparse.Namespace) -> None:
+def _visit(
+    database: Database,
+    args: argparse.Namespace,
+    quick: Setup,
+    practice_at: Callable[[Rules], Practice],
+) -> None:
     from mandalay_bay.lobby import run_lobby
     from mandalay_bay.visit import Visit
 
     with open_wallet(database, args.name, args.chips or FIRST_BUY_IN) as wallet:
-        visit = Visit(console_for(args), wallet, partial(rules_from, args))
+        visit = Visit(console_for(args), wallet, partial(rules_from, args), quick, practice_at)
         run_lobby(visit, chips_ignored=bool(args.chips) and not wallet.is_new)
 
 

@@ -7,7 +7,9 @@ from rich.console import Console
 
 from blackjack.engine.money import NO_CHIPS, Chips
 from blackjack.engine.rules import Rules
+from blackjack.store.tables import Setup
 from blackjack.store.wallet import Wallet
+from blackjack.training.practice import Practice
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,11 @@ class Visit:
     wallet: Wallet
     with_rule_flags: Callable[[Rules], Rules]
     """These rules, with the changes given on the command line."""
+
+    quick: Setup
+    """The table of Quick hand."""
+    practice_at: Callable[[Rules], Practice]
+    """The coach's flags, for a table with these rules."""
 
     @property
     def session_net(self) -> Chips:

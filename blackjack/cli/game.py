@@ -3,7 +3,7 @@
 import argparse
 
 from blackjack.cli.parser import one_of, whole
-from blackjack.cli.practice_flags import add_practice_flags
+from blackjack.cli.practice_flags import add_practice_flags, practice_from
 from blackjack.cli.table_flags import add_table_flags, has_table_flags, setup_from
 from blackjack.engine.errors import InputError
 from blackjack.terminal.setup import LOW_STAKES, QUICK_PLAY
@@ -53,15 +53,16 @@ def run(args: argparse.Namespace) -> int:
             "forced cards are picked out of the shoe, so its hash would prove nothing; "
             "drop them or --verbose-shuffle"
         )
+    practice = practice_from(args, setup.rules)
     # Imported here so that --help and a usage error need not load Rich.
     from blackjack.cli import game_modes
 
     if args.cli:
         mode = game_modes.computer_plays if args.ai else game_modes.person_plays
-        return mode(args, setup, args.n_games or CLI_ROUNDS)
+        return mode(args, setup, practice, args.n_games or CLI_ROUNDS)
     if args.quick or args.rounds or has_table_flags(args):
-        return game_modes.one_table(args, setup)
-    return game_modes.from_menu(args, setup)
+        return game_modes.one_table(args, setup, practice)
+    return game_modes.from_menu(args, setup, practice)
 
 
 def _wants_window(args: argparse.Namespace) -> bool:

@@ -3,12 +3,14 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from rich.console import Console
 
 from blackjack.cli.exits import INTERRUPTED
 from blackjack.cli.output import console_for
+from blackjack.cli.practice_flags import practice_from
 from blackjack.engine.events import Event
 from blackjack.engine.money import Chips, format_chips
 from blackjack.engine.table import Table
@@ -26,50 +28,56 @@ from blackjack.terminal.play import play, print_summary
 from blackjack.terminal.progress import progress_bar
 from blackjack.terminal.prompts import EndOfInputError
 from blackjack.terminal.questions import offer_rebuy
-from blackjack.terminal.scorekeeper import Scorekeeper
 from blackjack.terminal.setup import TableSetup
 from blackjack.terminal.shuffle_proof import ShuffleProof
 from blackjack.terminal.summary import Summary
+from blackjack.terminal.trainer import Trainer
+from blackjack.training.practice import Practice
 
 KERNEL_ROUNDS = 10_000
 """From about here, loading the simulator takes less time than playing on the engine."""
 
 
-def from_menu(args: argparse.Namespace, quick: TableSetup) -> int:
+def from_menu(args: argparse.Namespace, quick: TableSetup, practice: Practice) -> int:
     console, last = console_for(args), quick
     try:
         while setup := choose_table(console, quick, last):
             last = last if setup is quick else setup
-            if _sit(args, console, setup).interrupted:
+            here = practice if setup is quick else practice_from(args, setup.rules)
+            if _sit(args, console, setup, here).interrupted:
                 break
     except EndOfInputError:
         console.print("Goodbye.")
     return 0
 
 
-def one_table(args: argparse.Namespace, setup: TableSetup) -> int:
-    summary = _sit(args, console_for(args), setup)
+def one_table(args: argparse.Namespace, setup: TableSetup, practice: Practice) -> int:
+    summary = _sit(args, console_for(args), setup, practice)
     return INTERRUPTED if args.rounds and summary.interrupted else 0
 
 
-def person_plays(args: argparse.Namespace, setup: TableSetup, rounds: int) -> int:
+def person_plays(
+    args: argparse.Namespace, setup: TableSetup, practice: Practice, rounds: int
+) -> int:
     console = console_for(args)
-    with Advisor(setup.rules, color=not args.no_color) as advisor:
+    trainer = Trainer(console, practice, forced=bool(setup.forced), marks=True)
+    with Advisor(setup.rules, color=not args.no_color) as advisor, trainer:
         table, companions = _open_table(args, setup, advisor)
-        if setup.bots or not setup.plan:
-            advisor.start()
-        marks = Scorekeeper(setup.plan.playbook.decide if setup.plan else advisor.decide)
-        summary = play(console, table, setup.bet, companions=[*companions, marks], rounds=rounds)
+        companions.append(trainer)
+        summary = play(console, table, setup.bet, companions=companions, rounds=rounds)
     _print_lines([line for each in companions for line in each.summary()])
-    correct = f"Correct decisions: {100 * marks.share_correct:.1f} %"
+    accuracy = trainer.session.accuracy
+    correct = f"Correct decisions: {100 * (1 if accuracy is None else accuracy):.1f} %"
     _log_summary(args, [*Totals.of(summary).lines(setup.bet), correct])
     return 0
 
 
-def computer_plays(args: argparse.Namespace, setup: TableSetup, rounds: int) -> int:
+def computer_plays(
+    args: argparse.Namespace, setup: TableSetup, practice: Practice, rounds: int
+) -> int:
     with Advisor(setup.rules, color=not args.no_color) as advisor:
         table, companions = _open_table(args, setup, advisor)
-        playbook = _playbook(setup, advisor)
+        playbook = _playbook(practice, advisor)
         if args.count:
             playbook = Playbook(playbook.chart, Counter(), STARTER_INDICES, STARTER_RAMP)
         if rounds >= KERNEL_ROUNDS and args.loglevel != "DEBUG" and not companions:
@@ -77,17 +85,22 @@ def computer_plays(args: argparse.Namespace, setup: TableSetup, rounds: int) -> 
             with progress_bar(notice, color=not args.no_color) as on_progress:
                 totals = simulate_on_credit(setup, playbook, rounds, on_progress)
         else:
-            totals = _play_on_engine(args, table, companions, playbook, setup.bet, rounds)
+            totals = _play_on_engine(args, table, companions, practice, playbook, setup.bet, rounds)
     _log_summary(args, totals.lines(setup.bet))
     if setup.forced.player and setup.forced.dealer:
         print(_plain_number(setup.bankroll + totals.net))
     return INTERRUPTED if totals.rounds < rounds else 0
 
 
-def _sit(args: argparse.Namespace, console: Console, setup: TableSetup) -> Summary:
-    with Advisor(setup.rules, color=not args.no_color) as advisor:
+def _sit(
+    args: argparse.Namespace, console: Console, setup: TableSetup, practice: Practice
+) -> Summary:
+    coached = replace(practice, coach=False) if args.rounds else practice
+    trainer = Trainer(console, coached, forced=bool(setup.forced))
+    with Advisor(setup.rules, color=not args.no_color) as advisor, trainer:
         table, companions = _open_table(args, setup, advisor)
-        auto = _playbook(setup, advisor) if args.rounds else None
+        companions.append(trainer)
+        auto = _playbook(practice, advisor) if args.rounds else None
         if setup.bots:
             advisor.start()
         summary = play(
@@ -112,14 +125,15 @@ def _open_table(
     return table, [proof] if proof else []
 
 
-def _playbook(setup: TableSetup, advisor: Advisor) -> Playbook:
-    return setup.plan.playbook if setup.plan else advisor.playbook()
+def _playbook(practice: Practice, advisor: Advisor) -> Playbook:
+    return replace(practice, chart=practice.chart or advisor.playbook().chart).playbook()
 
 
 def _play_on_engine(
     args: argparse.Namespace,
     table: Table,
     companions: Sequence[Companion],
+    practice: Practice,
     playbook: Playbook,
     unit: Chips,
     rounds: int,
@@ -130,6 +144,8 @@ def _play_on_engine(
         _print_lines([line for each in companions for line in each.watch(table, events)])
         if args.loglevel == "DEBUG":
             print("\n".join(log_round(table, look, number, count, events)), file=sys.stderr)
+            if practice.show_count:
+                print(practice.count_text(practice.count(table)), file=sys.stderr)
 
     summary = play_on_credit(table, playbook, unit, rounds, on_round)
     _print_lines([line for each in companions for line in each.summary()])

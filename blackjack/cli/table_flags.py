@@ -1,7 +1,6 @@
 """The flags that seat a player at a table, resolved into a `TableSetup`."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 from blackjack.cli.parser import add_seed_flag, chips, whole
@@ -10,7 +9,7 @@ from blackjack.engine.errors import InputError
 from blackjack.engine.forced import ForcedDeal, Subset
 from blackjack.engine.money import format_chips
 from blackjack.engine.rules import MAX_SEATS
-from blackjack.strategy.plan import Plan
+from blackjack.files.plan_file import read_plan
 from blackjack.terminal.setup import TableSetup
 
 _TABLE_FLAGS = (
@@ -52,7 +51,7 @@ def has_table_flags(args: argparse.Namespace) -> bool:
 
 def setup_from(args: argparse.Namespace, defaults: TableSetup) -> TableSetup:
     """The defaults, then the plan, then the flags. Anything that cannot be dealt is refused."""
-    plan = _plan_from(args) if args.plan else None
+    plan = read_plan(args.plan) if args.plan else None
     base = plan or defaults
     limits = base.limits.fitted(args.min_bet, args.max_bet)
     bet = args.bet or (limits.minimum if plan else limits.clamp(defaults.bet))
@@ -62,22 +61,16 @@ def setup_from(args: argparse.Namespace, defaults: TableSetup) -> TableSetup:
             f"{format_chips(limits.minimum)} to {format_chips(limits.maximum)}; "
             "change it, or move them with --min-bet and --max-bet"
         )
+    bots, seat = (plan.bots, plan.seat) if plan else (defaults.bots, defaults.seat + 1)
+    bots = bots if args.bots is None else args.bots
     return TableSetup(
         rules=rules_from(args, base.rules),
         limits=limits,
         bankroll=args.bankroll or base.bankroll,
         bet=bet,
-        bots=args.bots or 0,
-        seat=(args.seat or 1) - 1,
+        bots=bots,
+        seat=(args.seat or min(seat, bots + 1)) - 1,
         seed=args.seed,
         forced=ForcedDeal.parse(args.cards, args.dealer_cards, args.subset),
         plan=plan,
     )
-
-
-def _plan_from(args: argparse.Namespace) -> Plan | None:
-    """The plan, with its rules and its chart adjusted to any rule flags."""
-    from blackjack.cli.counting_flags import choices_from
-
-    choices = choices_from(args)
-    return choices.plan and replace(choices.plan, rules=choices.rules, playbook=choices.playbook())

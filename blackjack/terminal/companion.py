@@ -19,11 +19,17 @@ class Remark(NamedTuple):
 class Companion:
     """Does nothing; override what you need. Only a person's choices are reviewed."""
 
+    gives_hints = False
+
+    def goes_on(self, table: Table) -> bool:
+        """Called between rounds, before any shuffle. It may ask questions, or end the session."""
+        return True
+
     def review_bet(self, table: Table, bet: Chips) -> Remark | None:
         """Called with a bet that the table would take, before the deal."""
         return None
 
-    def review_action(self, view: View, action: Action) -> Remark | None:
+    def review_action(self, view: View, action: Action, insurance: Chips | None) -> Remark | None:
         """Called with a legal decision, before it is made."""
         return None
 

@@ -21,6 +21,7 @@ _KEYS = (
     "p  split      play a pair as two hands, with a second bet",
     "u  surrender  give up the hand and half the bet",
     "y  insure     bet that the dealer's ace is a blackjack; n or Enter declines",
+    "?  hint       see the right play, and what each choice is worth",
     "q  leave      go with a summary of your session",
 )
 

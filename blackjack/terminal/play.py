@@ -11,7 +11,7 @@ from blackjack.engine.table import Table
 from blackjack.engine.view import View
 from blackjack.strategy.playbook import Playbook
 from blackjack.terminal.companion import Companion, Remark
-from blackjack.terminal.prompts import BackError, EndOfInputError, say
+from blackjack.terminal.prompts import BackError, EndOfInputError, say, say_line
 from blackjack.terminal.questions import Decision, ask_bet, ask_decision
 from blackjack.terminal.screen import Screen
 from blackjack.terminal.summary import Summary
@@ -62,7 +62,7 @@ def print_summary(
         say(console, "  The unfinished round is not counted.")
     for companion in companions:
         for line in companion.summary():
-            say(console, line)
+            say_line(console, line)
 
 
 @dataclass
@@ -85,7 +85,7 @@ class _Session:
             self.screen.follow(table.round.events, paced=False)
             self.screen.draw()
             self._finish_round()
-        while self.summary.rounds != self.rounds and self._can_bet():
+        while self.summary.rounds != self.rounds and self._goes_on() and self._can_bet():
             shuffle = table.prepare()
             self.screen.announce(shuffle)
             self._tell(self._watch(shuffle))
@@ -95,6 +95,9 @@ class _Session:
             self.screen.open_round()
             self._follow(dealt)
             self._finish_round()
+
+    def _goes_on(self) -> bool:
+        return all(each.goes_on(self.table) for each in self.companions)
 
     def _can_bet(self) -> bool:
         table = self.table
@@ -130,11 +133,12 @@ class _Session:
     def _decide(self, view: View) -> Decision:
         assert self.table.round is not None
         self._show_status()
+        offers_hint = any(each.gives_hints for each in self.companions)
         while True:
-            answer = ask_decision(self.console, self.table.round, self._hint)
+            answer = ask_decision(self.console, self.table.round, self._hint, offers_hint)
             if isinstance(answer, str):
                 say(self.console, answer)
-            elif self._passes(each.review_action(view, answer.action) for each in self.companions):
+            elif self._passes(each.review_action(view, *answer) for each in self.companions):
                 return answer
 
     def _hint(self, view: View) -> str | None:
@@ -145,7 +149,8 @@ class _Session:
             if remark.holds_back:
                 say(self.console, remark.text, "yellow")
                 return False
-            self.screen.note(remark.text)
+            for line in remark.text.splitlines():
+                self.screen.note(line)
         return True
 
     def _show_status(self) -> None:
@@ -164,6 +169,7 @@ class _Session:
             self.screen.draw()
         if self.auto and is_over:
             self.screen.tell_plays()
+            self._show_status()
 
     def _watch(self, events: Sequence[Event]) -> list[str]:
         return [line for each in self.companions for line in each.watch(self.table, events)]

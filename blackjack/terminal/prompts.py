@@ -33,6 +33,11 @@ def say(console: Console, text: str, style: str = "") -> None:
     console.print(Text(text, style), soft_wrap=unbroken)
 
 
+def say_line(console: Console, line: str) -> None:
+    """A line of a report, in which a heading is flush left and its details are indented."""
+    say(console, line, "" if line.startswith(" ") else "bold")
+
+
 def ask(console: Console, question: str | Text, parse: Callable[[str], Value]) -> Value:
     """Ask until `parse` accepts the answer. Raises `BackError` or `EndOfInputError`."""
     while True:

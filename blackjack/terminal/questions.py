@@ -18,6 +18,7 @@ from blackjack.terminal.card_art import total_text
 from blackjack.terminal.prompts import ask, confirm, say
 
 _KEY = "bold cyan"
+_ROOM_TO_TYPE = 5
 
 
 class Decision(NamedTuple):
@@ -53,7 +54,7 @@ def offer_rebuy(console: Console, buy_in: Chips, table: Table) -> bool:
 
 
 def ask_decision(
-    console: Console, current: Round, hint: Callable[[View], str | None]
+    console: Console, current: Round, hint: Callable[[View], str | None], offers_hint: bool
 ) -> Decision | str:
     """A legal decision, or the hint if the player asked for one and there is one."""
     view = current.view()
@@ -66,16 +67,25 @@ def ask_decision(
             raise IllegalActionError(f"you cannot {decision.action}: {reason}")
         return decision
 
-    return ask(console, _question(view), parse)
+    question = _question(view)
+    with_hint = Text.assemble(question, "  ", key_for("?", "hint"))
+    fits = with_hint.cell_len + _ROOM_TO_TYPE <= console.width
+    return ask(
+        console, Text.assemble(with_hint if offers_hint and fits else question, " > "), parse
+    )
+
+
+def key_for(key: str, name: str) -> Text:
+    return Text.assemble("[", (key, _KEY), f"] {name}")
 
 
 def _question(view: View) -> Text:
     if view.stage is Stage.PLAY:
         hands = len(view.box.hands)
         which = f"Hand {view.position + 1} of {hands}, " if hands > 1 else "You have "
-        keys = [Text.assemble("[", (KEYS[play], _KEY), f"] {play}") for play in view.legal]
+        keys = [key_for(KEYS[play], play) for play in view.legal]
         lead = Text(f"{which}{total_text(view.hand)}: ", "bold")
-        return Text.assemble(lead, Text("  ").join(keys), " > ")
+        return Text.assemble(lead, Text("  ").join(keys))
     most = format_chips(most_insurance(view.rules, view.box))
     offer, amounts = f"Insurance for {most}?", "  or an amount"
     if view.stage is Stage.EARLY_SURRENDER:
@@ -83,7 +93,7 @@ def _question(view: View) -> Text:
     elif is_even_money(view.rules, view.box):
         offer, amounts = "Blackjack! Take even money?", ""
     return Text.assemble(
-        (offer, "bold"), " [", ("y", _KEY), "] yes  [", ("n", _KEY), f"] no{amounts} > "
+        (offer, "bold"), " ", key_for("y", "yes"), "  ", key_for("n", "no"), amounts
     )
 
 

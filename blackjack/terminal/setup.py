@@ -28,6 +28,7 @@ class TableSetup:
     seed: int | None = None
     forced: ForcedDeal = field(default_factory=ForcedDeal)
     plan: Plan | None = None
+    """As it was read. How to play at this table is a `Practice`."""
 
     def __post_init__(self) -> None:
         self.forced.check(self.rules.real_decks())

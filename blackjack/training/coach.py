@@ -57,21 +57,30 @@ class Coach:
         """Do the slow first steps. It may run on another thread while the coach is in use."""
         hand = Hand.of(*parse_cards("T,6"))
         situation = Situation(Stage.PLAY, hand, TEN, (Action.HIT, Action.STAND))
-        self._ready_teacher().advise(situation).lines()
+        self._ready_teacher().advise(situation).priced()
 
     def advise(self, view: View) -> Advice:
         situation = Situation.of(view, self.practice.counter)
         return self._ready_teacher().advise(situation, view.box.bet)
 
-    def hint(self, view: View) -> Advice:
+    def hint(self, view: View, advice: Advice | None = None) -> Advice:
         """The advice, after which this decision is not scored."""
         if self._takes_score(view):
             self.session.hints += 1
-        return self.advise(view)
+        return advice or self.advise(view)
 
-    def review(self, view: View, action: Action, insurance: Chips | None = None) -> Verdict:
-        """Call it before acting. A play that was held back passes if it is repeated."""
-        advice = self.advise(view)
+    def review(
+        self,
+        view: View,
+        action: Action,
+        insurance: Chips | None = None,
+        advice: Advice | None = None,
+    ) -> Verdict:
+        """Call it before acting. A play that was held back passes if it is repeated.
+
+        `advice` is this view's, if a worker has made it already.
+        """
+        advice = advice or self.advise(view)
         verdict = advice.judge(action, insurance)
         if self._takes_score(view):
             record = advice.record(self._source, action, verdict)
@@ -89,14 +98,11 @@ class Coach:
         practice = self.practice
         if practice.ramp is None:
             return None
-        count = practice.count(table)
-        wanted = practice.ramp.units(count.true) * table.limits.minimum
-        taught = min(table.limits.clamp(wanted), table.player.bankroll)
+        count, (wanted, taught) = practice.count(table), self._bets(table)
         if self._refused_bet is None:
             self.session.bets += 1
             self.session.wrong_bets += bet != taught
-            amounts = format_chips(taught), format_chips(bet)
-            self._keep(Record(int(time.time()), self._source, Skill.BET, *amounts, bet == taught))
+            self._keep(self.bet_record(table, bet))
         holds_back = practice.coach and bet not in (taught, self._refused_bet)
         self._refused_bet = bet if holds_back else None
         if bet == taught:
@@ -108,6 +114,11 @@ class Coach:
         )
         return BetVerdict(False, taught, text, holds_back)
 
+    def bet_record(self, table: Table, bet: Chips) -> Record:
+        taught = self._bets(table)[1]
+        wanted, made = (format_chips(amount, grouped=False) for amount in (taught, bet))
+        return Record(int(time.time()), self._source, Skill.BET, wanted, made, bet == taught)
+
     def watch(self, table: Table, events: Sequence[Event]) -> None:
         """Call it after each step of the table."""
         seat = table.player_seat
@@ -118,6 +129,12 @@ class Coach:
                 if deal := _deal_of(table):
                     self.session.add_round(deal, event.result.net, self._paid)
                 self._paid, self._refused_bet = 0.0, None
+
+    def _bets(self, table: Table) -> tuple[Chips, Chips]:
+        """The ramp's bet, and the nearest to it that the player can make here."""
+        units = self.practice.ramp_in_use().units(self.practice.count(table).true)
+        wanted = round(units * table.limits.minimum, 2)
+        return wanted, min(table.limits.clamp(wanted), table.player.bankroll)
 
     def _ready_teacher(self) -> Teacher:
         teacher = self._teacher

@@ -1,6 +1,6 @@
 """What a player has chosen to practise."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from blackjack.analysis.charts import chart_for
 from blackjack.engine.rules import Rules
@@ -57,6 +57,16 @@ class Practice:
         indices = self.indices_in_use() if self.deviations else self.indices or NO_INDICES
         counter = self.counter if indices or self.ramp else None
         return Playbook(self.chart_in_use(), counter, indices, self.ramp or FLAT_RAMP)
+
+    def for_counting(self) -> "Practice":
+        """With index plays and bets taught, and nothing left to derive."""
+        return replace(
+            self,
+            deviations=True,
+            indices=self.indices_in_use(),
+            ramp=self.ramp_in_use(),
+            chart=self.chart_in_use(),
+        )
 
     def count(self, table: Table) -> Count:
         """From the cards shown so far, so never from the hole card."""

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from blackjack.engine.actions import Named
 
+REVIEW = "review"
+"""The source of an answer to a hand that was asked because it had been missed."""
+
 
 class Skill(Named):
     PLAY = "play"
@@ -21,7 +24,7 @@ class Record(NamedTuple):
     time: int
     """In Unix seconds."""
     source: str
-    """`table`, or the drill's name."""
+    """`table`, the drill's name, or `REVIEW`."""
     skill: Skill
     taught: str
     answer: str

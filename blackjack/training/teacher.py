@@ -9,6 +9,7 @@ from blackjack.engine.actions import Action, Stage
 from blackjack.engine.cards import value_name
 from blackjack.engine.money import Chips
 from blackjack.engine.rule_text import summarize
+from blackjack.engine.view import View
 from blackjack.strategy.indices import Basis
 from blackjack.training.practice import Practice
 from blackjack.training.records import Record, Skill
@@ -71,7 +72,12 @@ class Advice:
     @property
     def reason(self) -> str:
         """Against the best of the other choices."""
-        return self._reason(next(action for action in self.evs if action is not self.taught))
+        return next(iter(self._reasons.values()))
+
+    def priced(self) -> "Advice":
+        """Itself, with the slow work done, so that it can be sent to another process."""
+        self.lines()
+        return self
 
     def lines(self) -> list[str]:
         """The hint."""
@@ -100,7 +106,7 @@ class Advice:
         price = f"{_percent(cost)} of the bet"
         if self.bet:
             price = f"{cost_text(cost * self.bet)} chips ({price})"
-        reason = "\n".join(filter(None, (self.index_note, self._reason(action))))
+        reason = "\n".join(filter(None, (self.index_note, self._reasons[action])))
         headline = f"{capital(taught)}, don't {chosen}."
         return Verdict(False, self.taught, cost, headline, reason, f"That costs {price}.")
 
@@ -135,15 +141,19 @@ class Advice:
     def _name(self, action: Action) -> str:
         return play_name(action, self.situation.row)
 
-    def _reason(self, other: Action) -> str:
+    @cached_property
+    def _reasons(self) -> dict[Action, str]:
+        """For the taught play over each other choice, the best of those first."""
         from blackjack.training.reasons import reason
 
-        if self.evs[other] > self.evs[self.taught] + _TIE:
-            return (
-                f"It is the rule, though with these very cards {self._name(other)} is worth more."
-            )
-        rules = self.practice.rules
-        return reason(rules, self.situation, self._stock, self.evs, self.taught, other)
+        rules, evs, taught = self.practice.rules, self.evs, self.taught
+        return {
+            other: f"That is the rule, though with these cards {self._name(other)} is worth more."
+            if evs[other] > evs[taught] + _TIE
+            else reason(rules, self.situation, self._stock, evs, taught, other)
+            for other in evs
+            if other is not taught
+        }
 
 
 class Teacher:
@@ -174,6 +184,11 @@ class Teacher:
                 now = f"running count {signed(count.running)}"
             return f"{capital(now)} is {_side(float(measure(play, count)), play.index)}."
         return f"At {now} your indices overrule the chart." if departs else ""
+
+
+def advice_for(practice: Practice, view: View) -> Advice:
+    """All the slow work behind a hint or a review, as a pure call for a worker."""
+    return Teacher(practice).advise(Situation.of(view, practice.counter), view.box.bet).priced()
 
 
 def _side(count: float, index: int) -> str:

@@ -2,9 +2,8 @@
 
 from rich.text import Text
 
-from blackjack.engine.money import Chips, Limits, format_chips
+from blackjack.engine.money import Chips, format_chips
 from blackjack.engine.rule_text import summarize
-from blackjack.engine.rules import Rules
 from blackjack.engine.table import Table
 from blackjack.runner import WalletTable
 from blackjack.store.tables import Setup
@@ -12,8 +11,9 @@ from blackjack.terminal.advisor import Advisor
 from blackjack.terminal.companion import Companion
 from blackjack.terminal.custom import ask_setup
 from blackjack.terminal.play import play
-from blackjack.terminal.prompts import EndOfInputError, menu, say
+from blackjack.terminal.prompts import EndOfInputError, menu, say, say_line
 from blackjack.terminal.setup import OPENING_BET, TableSetup
+from blackjack.terminal.trainer import Trainer
 from mandalay_bay.decor import counted, gain
 from mandalay_bay.visit import Visit
 
@@ -25,8 +25,7 @@ def run_blackjack(visit: Visit) -> bool:
             return False
         resume_round(visit)
         return True
-    quick = Setup(visit.with_rule_flags(Rules.preset("vegas")), Limits())
-    last = visit.wallet.custom_setup
+    quick, last = visit.quick, visit.wallet.custom_setup
     choices = [
         f"Quick hand\t{_describe(quick)}",
         f"Custom setup\t{_describe(last) if last else 'players, seat, limits and rules'}",
@@ -76,7 +75,8 @@ def _ask_custom(visit: Visit, last: Setup) -> Setup | None:
 
 def _sit(visit: Visit, setup: Setup, *companions: Companion) -> None:
     console = visit.console
-    with Advisor(setup.rules, color=console.color_system is not None) as advisor:
+    trainer = Trainer(console, visit.practice_at(setup.rules))
+    with Advisor(setup.rules, color=console.color_system is not None) as advisor, trainer:
         table = WalletTable(visit.wallet, setup, advisor.decide)
         if table.is_broke:
             _point_to_cashier(visit, table)
@@ -84,12 +84,15 @@ def _sit(visit: Visit, setup: Setup, *companions: Companion) -> None:
         if setup.bots:
             advisor.start()
         bet = setup.limits.clamp(OPENING_BET)
-        summary = play(console, table, bet, companions=companions, earlier_net=visit.session_net)
+        watching = [*companions, trainer]
+        summary = play(console, table, bet, companions=watching, earlier_net=visit.session_net)
     console.print()
     if summary.rounds:
         rounds = counted(summary.rounds, "round")
         console.print(Text.assemble(f"You leave the table after {rounds}: ", gain(summary.net)))
     console.print(Text.assemble(("Session net: ", "bold"), gain(visit.session_net)))
+    for line in trainer.summary():
+        say_line(console, line)
     if summary.interrupted:
         raise EndOfInputError
     if table.in_round:

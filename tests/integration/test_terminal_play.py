@@ -53,8 +53,8 @@ def test_the_other_keys(typing, keys, result):
 
 def test_only_legal_keys_are_offered_and_the_rest_refused_with_the_reason(typing):
     done = typing(["", "split", "hut", "?", "y", "h", "u", "s"], *SIXTEEN)
-    assert "[h] hit  [s] stand  [d] double  [u] surrender >" in done.out
-    assert "You have 18: [h] hit  [s] stand >" in done.out
+    assert "[h] hit  [s] stand  [d] double  [u] surrender  [?] hint >" in done.out
+    assert "You have 18: [h] hit  [s] stand  [?] hint >" in done.out
     assert "You cannot split: a split needs two cards of equal value." in done.out
     assert "'hut' is not a choice" in done.out
     assert "surrender is not possible after a hit" in done.out

@@ -84,7 +84,7 @@ def test_seven_seats_and_four_hands_fit_the_screen(terminal):
 def test_a_control_key_in_mid_hand_gives_a_summary(terminal, key):
     game = terminal("--cards=K,6", "--dealer-cards=9,8")
     answer(game, "Your bet", "")
-    game.expect_exact("surrender > ")
+    game.expect_exact("hint > ")
     game.sendcontrol(key)
     game.expect_exact("The unfinished round is not counted.")
     assert finish(game) == 0

@@ -68,7 +68,7 @@ class Nag(Companion):
     def review_bet(self, table, bet):
         return Remark("Too much", holds_back=True) if bet > 20 else Remark("Fair bet")
 
-    def review_action(self, view, action):
+    def review_action(self, view, action, insurance):
         wrong = action is Action.STAND and view.hand.total < 17
         return Remark("Not yet", holds_back=True) if wrong else Remark(f"[b]Good {action}")
 

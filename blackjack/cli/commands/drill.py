@@ -1,0 +1,103 @@
+"""Practise one skill against the clock, or sit the exam."""
+
+import argparse
+import sys
+
+from blackjack.cli.counting_flags import add_counting_flags, choices_from
+from blackjack.cli.output import console_for
+from blackjack.cli.parser import add_seed_flag, checked, chips, one_of, whole
+from blackjack.cli.practice_flags import practice_of
+from blackjack.engine.errors import InputError, quoted
+from blackjack.engine.forced import Subset
+from blackjack.engine.money import Limits
+from blackjack.engine.parsing import plain, ratio_or_none
+from blackjack.store.journal import Journal
+from blackjack.terminal.progress import progress_bar
+from blackjack.training import drills
+from blackjack.training.exam import MAX_SHOES, Exam, limits_for
+
+EXAMPLE = "blackjack drill strategy --subset soft --questions 30"
+
+_PACE = 1.0
+_SLOWEST_PACE = 60
+_ONLY_FOR = {
+    "subset": ("strategy",),
+    "pace": ("count",),
+    "at_once": ("count",),
+    "flash": ("count",),
+    "min_bet": ("bets", drills.EXAM),
+    "shoes": (drills.EXAM,),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s KIND [options]"
+    add = parser.add_argument
+    add("kind", nargs="?", type=one_of(*drills.KINDS), metavar="KIND", help=", ".join(drills.KINDS))
+    add_seed_flag(parser, "ask repeatable questions")
+    for flag, convert, metavar, help_text in (
+        ("--questions", whole(1, drills.MAX_QUESTIONS), "N", "how many; in the exam, rounds"),
+        ("--subset", one_of(*Subset), "KIND", f"strategy: only {', '.join(Subset)}"),
+        ("--pace", checked(_seconds), "SECONDS", "count: the time for each flash (1)"),
+        ("--at-once", whole(1, drills.MAX_AT_ONCE), "N", "count: 1 to 3 cards a flash (1)"),
+        ("--flash", whole(1, drills.MAX_FLASHED), "N", "count: the cards for each question (20)"),
+        ("--min-bet", chips(), "N", "bets and exam: the ramp's unit (the plan's, or 10)"),
+        ("--shoes", whole(1, MAX_SHOES), "N", "exam: how many shoes (1)"),
+    ):
+        add(flag, type=convert, metavar=metavar, help=help_text)
+    add_counting_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from blackjack.terminal import drill_view
+
+    console = console_for(args)
+    if args.kind is None:
+        raise InputError(f"name a drill: {', '.join(drills.KINDS)}")
+    _check_flags(args)
+    choices = choices_from(args)
+    practice, plan = practice_of(choices), choices.plan
+    unit = args.min_bet or (plan.limits if plan else Limits).minimum
+    with Journal(lambda text: print(f"warning: {text}", file=sys.stderr)) as journal:
+        history = journal.records()
+        preparing = progress_bar("Getting ready", color=not args.no_color)
+        if args.kind == drills.EXAM:
+            with preparing:
+                limits = (
+                    plan.limits
+                    if plan and not (args.min_bet or args.ramp)
+                    else limits_for(practice, unit)
+                )
+                exam = Exam(
+                    practice, args.shoes or 1, args.questions, args.seed, limits, journal.save
+                )
+            drill_view.take_exam(console, exam)
+        else:
+            options = drills.Options(
+                args.questions,
+                args.seed,
+                args.subset,
+                args.at_once or 1,
+                args.flash or drills.Options.cards,
+                unit,
+            )
+            with preparing:
+                drill = drills.make_drill(args.kind, practice, options, history, journal.save)
+            drill_view.take_drill(console, drill, _PACE if args.pace is None else args.pace)
+    return 0
+
+
+def _check_flags(args: argparse.Namespace) -> None:
+    for name, kinds in _ONLY_FOR.items():
+        if getattr(args, name) is not None and args.kind not in kinds:
+            flag = "--" + name.replace("_", "-")
+            raise InputError(f"{flag} is for the {' or '.join(kinds)} drill; drop it")
+    if args.shoes and args.questions:
+        raise InputError("--shoes and --questions both set the exam's length; keep one")
+
+
+def _seconds(text: str) -> float:
+    seconds = ratio_or_none(plain(text).removesuffix("s"))
+    if seconds is None or not 0 <= seconds <= _SLOWEST_PACE:
+        raise InputError(f"it must be from 0 to {_SLOWEST_PACE} seconds, not {quoted(text)}")
+    return float(seconds)

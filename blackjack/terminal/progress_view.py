@@ -1,0 +1,114 @@
+"""A player's progress, and their forecast, in the terminal."""
+
+from collections.abc import Sequence
+
+from rich.columns import Columns
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from blackjack.reports.progress_style import BANDS, NOT_MET, error_color, error_label
+from blackjack.strategy.chart import Chart
+from blackjack.terminal.card_art import Look
+from blackjack.terminal.chart_view import chart_view
+from blackjack.terminal.prompts import say
+from blackjack.training.forecast import Forecast
+from blackjack.training.leakage import CONFIDENCE
+from blackjack.training.progress import Progress
+from blackjack.training.words import share_text
+
+LEAKS = 5
+
+_DAYS = 10
+_BAR = 25
+
+
+def show_progress(console: Console, progress: Progress, chart: Chart) -> None:
+    if not progress.skills:
+        say(console, "Nothing is saved yet. Play with --coach, or try: blackjack drill strategy")
+        return
+    say(console, "Your progress", "bold")
+    say(console, f"  {progress.headline()}")
+    skills = [
+        (name, f"{tally.decisions:,}", _right(tally.decisions, tally.mistakes))
+        for name, tally in progress.skills.items()
+    ]
+    console.print()
+    _table(console, ("Skill", "Answers", "Right"), skills, "<>>")
+    if progress.decisions:
+        _show_days(console, progress)
+        _show_errors(console, progress, chart)
+    if leaks := progress.leaks(LEAKS):
+        rows = [
+            (
+                each.name,
+                each.taught,
+                each.usual,
+                f"{each.mistakes:,} of {each.decisions:,}",
+                f"{each.cost:,.3f}",
+            )
+            for each in leaks
+        ]
+        _heading(console, "Worst leaks")
+        _table(console, ("Hand", "Right", "You chose", "Missed", "Cost, in bets"), rows, "<<<>>")
+
+
+def show_forecast(console: Console, forecast: Forecast | str) -> None:
+    """Or the reason that there is none."""
+    _heading(console, "Forecast")
+    if not isinstance(forecast, str):
+        headings = ("", "Perfect play", "Your play", f"{CONFIDENCE:.0%} interval")
+        _table(console, headings, forecast.rows(), "<>>>")
+    for note in [forecast] if isinstance(forecast, str) else forecast.notes():
+        console.print(Padding(Text(note), (0, 0, 0, 2), expand=False))
+
+
+def _show_days(console: Console, progress: Progress) -> None:
+    full, empty = map(Look.of(console).pick, "■·", "#.")
+    rows = []
+    for day, decisions, mistakes in progress.days[-_DAYS:]:
+        filled = _BAR * (decisions - mistakes) // decisions
+        bar = Text.assemble((full * filled, "green"), (empty * (_BAR - filled), "dim"))
+        rows.append((str(day), f"{decisions:,}", _right(decisions, mistakes), bar))
+    _heading(console, "Accuracy over time")
+    _table(console, ("Day", "Decisions", "Right", ""), rows, "<>><")
+
+
+def _show_errors(console: Console, progress: Progress, chart: Chart) -> None:
+    look, cells = Look.of(console), progress.cells
+    styles = {spot: _on(error_color(cells.get(spot))) for spot, _ in chart.items()}
+    if look.color:
+        _heading(console, "The chart, coloured by how often you miss")
+        console.print(chart_view(chart, styles=styles, legend=False))
+        bands = [("not met", NOT_MET), *(band[1:] for band in BANDS)]
+        key = [Text(f" {name} ", _on(color)) for name, color in bands]
+        console.print(Columns(key, padding=(0, 1)))
+    else:
+        _heading(console, "How often you miss, in percent (a dot: not met yet; !!: always)")
+        labels = {spot: error_label(cells.get(spot)) for spot in styles}
+        console.print(chart_view(chart, styles=styles, labels=labels, legend=False))
+
+
+def _on(color: str) -> str:
+    return f"#000000 on {color}"
+
+
+def _right(answers: int, mistakes: int) -> str:
+    return share_text(answers - mistakes, answers)
+
+
+def _heading(console: Console, text: str) -> None:
+    console.print()
+    say(console, text, "bold")
+
+
+def _table(
+    console: Console, headings: Sequence[str], rows: Sequence[Sequence[str | Text]], sides: str
+) -> None:
+    table = Table(box=None, padding=(0, 0, 0, 2), header_style="dim")
+    for heading, side in zip(headings, sides, strict=True):
+        table.add_column(heading, justify="left" if side == "<" else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*row)
+    console.print(table)

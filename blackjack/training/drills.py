@@ -1,0 +1,113 @@
+"""The drills by name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from blackjack.engine.forced import Subset
+from blackjack.engine.money import Chips
+from blackjack.engine.parsing import parse_name, parse_whole
+from blackjack.engine.rule_text import summarize
+from blackjack.training import number_drills as numbers
+from blackjack.training.practice import Practice
+from blackjack.training.questions import Drill, Item
+from blackjack.training.records import Record, Save, save_nothing
+from blackjack.training.words import counted, decks_text
+
+KINDS = {
+    "strategy": "Play flashed hands; missed ones come back",
+    "deviations": "Play hands on both sides of each index",
+    "count": "Keep the running count of flashed cards",
+    "decks": "Estimate the decks left from the discard tray",
+    "true-count": "Turn a running count into a true count",
+    "bets": "Size the bet for the count",
+    "exam": "Whole shoes at a full table, graded at the end",
+}
+EXAM = "exam"
+"""It is played at a table: see `exam.Exam`."""
+
+MAX_QUESTIONS = 1000
+MAX_AT_ONCE = 3
+MAX_FLASHED = 400
+
+_USUAL_QUESTIONS = {"strategy": 20, "deviations": 20, "count": 5}
+
+
+@dataclass(frozen=True)
+class Options:
+    questions: int | None = None
+    seed: int | None = None
+    subset: Subset | None = None
+    at_once: int = 1
+    cards: int = 20
+    """How many are flashed before the count is asked for."""
+    unit: Chips = Chips(10)  # noqa: RUF009
+    """The ramp's smallest bet."""
+
+    def __post_init__(self) -> None:
+        if self.questions is not None:
+            parse_whole(self.questions, "the number of questions", 1, MAX_QUESTIONS)
+        parse_whole(self.at_once, "the cards shown at once", 1, MAX_AT_ONCE)
+        parse_whole(self.cards, "the cards flashed", 1, MAX_FLASHED)
+
+
+def make_drill(
+    kind: str,
+    practice: Practice,
+    options: Options,
+    history: Sequence[Record] = (),
+    save: Save = save_nothing,
+) -> Drill:
+    """One seed and one history give one drill."""
+    kind = parse_name(kind, "the drill", [name for name in KINDS if name != EXAM])
+    wanted, random = options.questions or _USUAL_QUESTIONS.get(kind, 10), Random(options.seed)
+    if kind in ("strategy", "deviations"):
+        drill = _hand_drill(kind, practice, options, wanted, history, random)
+    else:
+        drill = Drill(kind, *_number_drill(kind, practice, options, wanted, random))
+    drill.save = save
+    return drill
+
+
+def _hand_drill(
+    kind: str,
+    practice: Practice,
+    options: Options,
+    wanted: int,
+    history: Sequence[Record],
+    random: Random,
+) -> Drill:
+    from blackjack.training import hand_drills  # it loads NumPy
+
+    told = f"{summarize(practice.rules)}."
+    if kind == "strategy":
+        title = "Basic strategy"
+        items, due = hand_drills.strategy_items(practice, wanted, options.subset, history, random)
+    else:
+        title, told = "Index plays", f"{told} Count: {practice.counter.system.name}."
+        items, due = hand_drills.deviation_items(practice, wanted, history, random)
+    review = f" First, {counted(due, 'hand')} that you missed before." if due else ""
+    return Drill(kind, title, told + review, items, due)
+
+
+def _number_drill(
+    kind: str, practice: Practice, options: Options, wanted: int, random: Random
+) -> tuple[str, str, Sequence[Item]]:
+    """Its title, instructions and questions."""
+    counter, decks = practice.counter, practice.rules.real_decks("counting")
+    if kind == "count":
+        items = numbers.count_items(practice, wanted, options.cards, options.at_once, random)
+        tags = numbers.describe_tags(counter.system)
+        return "Running count", f"In {counter.system.name}, {tags}.", items
+    if kind == "decks":
+        within = decks_text(numbers.deck_tolerance(decks))
+        told = f"A full shoe is {decks_text(decks)}. Say how many are left, to within {within}."
+        return "Decks left", told, numbers.deck_items(practice, wanted, random)
+    if kind == "true-count":
+        rounding = numbers.ROUNDINGS[counter.rounding]
+        told = f"Divide the running count by the decks left, and round {rounding}."
+        return "True count", told, numbers.true_count_items(practice, wanted, random)
+    ramp = practice.ramp_in_use()
+    items = numbers.bet_items(practice, ramp, options.unit, wanted, random)
+    by = "true" if counter.system.is_balanced else "running"
+    return "Bets", f"By {by} count, bet {numbers.describe_ramp(ramp, options.unit)}.", items

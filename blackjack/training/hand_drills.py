@@ -1,0 +1,203 @@
+"""The drills that flash a hand: basic strategy, and index plays."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+from blackjack.analysis.game import hand_of
+from blackjack.engine.actions import KEYS, PLAYS, Action, Stage
+from blackjack.engine.cards import ACE, DECK, Card
+from blackjack.engine.errors import InputError, quoted
+from blackjack.engine.forced import Subset
+from blackjack.engine.hand import Hand
+from blackjack.strategy.indices import IndexPlay
+from blackjack.training.depths import Depths
+from blackjack.training.practice import Practice
+from blackjack.training.questions import Question
+from blackjack.training.records import Record, Skill
+from blackjack.training.review import Topic, due_topics
+from blackjack.training.situation import Depth, Situation, measure
+from blackjack.training.teacher import Advice, Teacher
+from blackjack.training.worth import solved
+
+_MOST_CARDS = 4
+_OBVIOUS = 0.3
+"""In bets. A hand whose second-best play is this much worse is asked less often."""
+_NEAR = 3
+"""How many counts on each side of an index are asked."""
+
+
+@dataclass(frozen=True)
+class HandItem:
+    question: Question
+    advice: Advice
+
+    def mark(self, answer: str, source: str) -> tuple[Record, str]:
+        action = _parse_choice(answer, self.question.choices)
+        verdict = self.advice.judge(action)
+        said = verdict.text or f"Right. {self.advice.index_note}".strip()
+        return self.advice.record(source, action, verdict), said
+
+    def prepare(self) -> None:
+        self.advice.priced()
+
+
+class _Dealt(NamedTuple):
+    situation: Situation
+    chance: float
+    margin: float
+    """What the second-best play loses."""
+
+
+def strategy_items(
+    practice: Practice,
+    wanted: int,
+    subset: Subset | None,
+    history: Sequence[Record],
+    random: Random,
+) -> tuple[list[HandItem], int]:
+    """The questions, and how many of them are reviews. Those come first."""
+    teacher = Teacher(replace(practice, deviations=False, indices=None, ramp=None))
+    topics = _topics(practice, lambda hand: subset is None or _is_in(subset, hand))
+    chances = {topic: sum(each.chance for each in hands) for topic, hands in topics.items()}
+    due = due_topics(history, Skill.PLAY, chances, time.time())[:wanted]
+    # The square root lets rare hands, such as soft doubles, come up in a short drill.
+    weights = {
+        topic: chances[topic] ** 0.5 / (4 if hands[0].margin > _OBVIOUS else 1)
+        for topic, hands in topics.items()
+    }
+
+    chosen = list(due)
+    while len(chosen) < wanted:
+        chosen += sorted(weights, key=lambda topic: random.expovariate(weights[topic]))
+    situations = [_pick(topics[topic], random) for topic in chosen[:wanted]]
+    return [_item(teacher, situation, random) for situation in situations], len(due)
+
+
+def deviation_items(
+    practice: Practice, wanted: int, history: Sequence[Record], random: Random
+) -> tuple[list[HandItem], int]:
+    """Each index in turn, on one side and later on the other. Missed ones come first."""
+    teacher = Teacher(replace(practice, deviations=True))
+    sides = _Sides(teacher, random)
+    if not sides.hands:
+        raise InputError("no index applies at this table; try --indices starter, or i18")
+    chances: dict[Topic, float] = defaultdict(float)
+    for hands in sides.hands.values():
+        for each in hands:
+            chances[_topic(each.situation)] += each.chance
+    situations = [
+        sides.review(topic) for topic in due_topics(history, Skill.INDEX, chances, time.time())
+    ][:wanted]
+    reviews = len(situations)
+    while (left := wanted - len(situations)) > 0:
+        # A short drill takes fewer indices, so as to show each from both sides.
+        plays = random.sample(list(sides.hands), min(len(sides.hands), (left + 1) // 2))
+        turns = [(play, random.random() < 0.5) for play in plays]
+        turns += [(play, not above) for play, above in random.sample(turns, len(turns))]
+        situations += (sides.pose(*turn) for turn in turns)
+    return [_item(teacher, situation, random) for situation in situations[:wanted]], reviews
+
+
+class _Sides:
+    """The hands that each index decides, where `None` stands for insurance."""
+
+    def __init__(self, teacher: Teacher, random: Random) -> None:
+        practice, playbook = teacher.practice, teacher.playbook
+        self._random, self._insurance = random, playbook.indices.insurance or 0
+        self._depths = Depths(practice.rules, practice.counter)
+        dealt = [each for hands in _topics(practice, lambda hand: True).values() for each in hands]
+        found: dict[IndexPlay | None, list[_Dealt]] = defaultdict(list)
+        level = practice.counter.count([0] * 10, practice.rules.real_decks())
+        for each in dealt:
+            situation = each.situation
+            for play in situation.deciding_indices(playbook, level):
+                found[play].append(each)
+            insurable = practice.rules.offers_insurance(situation.upcard) and situation.is_opening
+            if insurable and playbook.indices.insurance is not None:
+                choices = (Action.INSURE, Action.DECLINE)
+                offer = Situation(Stage.INSURANCE, situation.hand, ACE, choices)
+                found[None].append(each._replace(situation=offer))
+        self.hands = {
+            play: hands
+            for play, hands in found.items()
+            if all(self._depth(play, above) for above in (True, False))
+        }
+
+    def pose(self, play: IndexPlay | None, above: bool) -> Situation:
+        return _pick(self.hands[play], self._random)._replace(depth=self._depth(play, above))
+
+    def review(self, topic: Topic) -> Situation:
+        """On either side of an index that decides such a hand."""
+        found = {
+            play: [each for each in hands if _topic(each.situation) == topic]
+            for play, hands in self.hands.items()
+        }
+        play = self._random.choice([play for play in found if found[play]])
+        depth = self._depth(play, above=self._random.random() < 0.5)
+        return _pick(found[play], self._random)._replace(depth=depth)
+
+    def _depth(self, play: IndexPlay | None, above: bool) -> Depth | None:
+        index = play.index if play else self._insurance
+        by = partial(measure, play) if play else None
+        lowest = index if above else index - _NEAR
+        return self._depths.pick(self._random, lowest, lowest + _NEAR - 1, by)
+
+
+def _topics(practice: Practice, keeps: Callable[[Hand], bool]) -> dict[Topic, list[_Dealt]]:
+    """Every hand of a few cards that has a choice, the commonest of each topic first."""
+    rules, topics = practice.rules, defaultdict(list)
+    holdings = solved(rules).holdings(practice.chart_in_use())
+    for values, upcard, chance, evs in sorted(holdings, key=lambda holding: -holding.chance):
+        if len(values) <= _MOST_CARDS and len(evs) > 1 and keeps(hand := hand_of(values)):
+            early = len(values) == 2 and rules.offers_surrender_first(upcard)
+            plays = tuple(play for play in PLAYS if play in evs)
+            situation = Situation(Stage.PLAY, hand, upcard, plays, before_peek=early)
+            best, second = sorted(evs.values(), reverse=True)[:2]
+            topics[_topic(situation)].append(_Dealt(situation, chance, best - second))
+    return topics
+
+
+def _topic(situation: Situation) -> Topic:
+    return Topic(situation.row, situation.upcard, situation.is_opening)
+
+
+def _is_in(subset: Subset, hand: Hand) -> bool:
+    return len(hand.cards) == 2 and subset.holds(*hand.cards)
+
+
+def _pick(hands: Sequence[_Dealt], random: Random) -> Situation:
+    return random.choices(hands, [each.chance for each in hands])[0].situation
+
+
+def _item(teacher: Teacher, situation: Situation, random: Random) -> HandItem:
+    """With real suits and court cards, no two of them the same."""
+    deck = random.sample(DECK, len(DECK)) * 2
+    cards: list[Card] = []
+    for value in (*situation.hand.values, situation.upcard):
+        cards.append(deck.pop(next(at for at, card in enumerate(deck) if card.value == value)))
+    upcard = cards.pop()
+    hand = Hand.of(*random.sample(cards, len(cards)))
+    practice, count = teacher.practice, situation.count_by(teacher.playbook)
+    facts = practice.count_text(count) if count else ""
+    text = "Insurance?" if situation.stage is Stage.INSURANCE else "Your play?"
+    question = Question(text, facts, hand, upcard, situation.choices)
+    return HandItem(question, teacher.advise(situation._replace(hand=hand)))
+
+
+def _parse_choice(answer: str, choices: Sequence[Action]) -> Action:
+    keys = [KEYS[choice] for choice in choices]
+    fix = f"type {', '.join(keys[:-1])} or {keys[-1]}"
+    if not answer:  # as at the table
+        return Action.STAND if Action.STAND in choices else Action.DECLINE
+    try:
+        action = Action.parse(answer)
+    except InputError:
+        raise InputError(f"{quoted(answer)} is not a choice; {fix}") from None
+    if action not in choices:
+        raise InputError(f"you cannot {action} here; {fix}")
+    return action

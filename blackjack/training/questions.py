@@ -1,0 +1,146 @@
+"""A drill as questions and answers, and its score."""
+
+import statistics
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from blackjack.engine.actions import Action
+from blackjack.engine.cards import Card
+from blackjack.engine.hand import Hand
+from blackjack.training.records import REVIEW, Record, Save, save_nothing
+from blackjack.training.session import describe_mistake
+from blackjack.training.words import counted, share_text
+
+_COMES_BACK_AFTER = 3
+_LISTED = 5
+
+
+class Tray(NamedTuple):
+    """A discard tray, in cards."""
+
+    discarded: int
+    size: int
+
+
+class Question(NamedTuple):
+    text: str
+    facts: str = ""
+    """What the player is told first, such as the count."""
+    hand: Hand | None = None
+    upcard: Card | None = None
+    choices: tuple[Action, ...] = ()
+    """With none, the answer is a number."""
+    flashes: tuple[tuple[Card, ...], ...] = ()
+    """Groups of cards to show in turn, each hiding the one before."""
+    tray: Tray | None = None
+
+
+class Feedback(NamedTuple):
+    right: bool
+    text: str
+
+
+class Item(Protocol):
+    @property
+    def question(self) -> Question: ...
+
+    def mark(self, answer: str, source: str) -> tuple[Record, str]:
+        """What to save and what to say. An unreadable answer raises `InputError`."""
+
+    def prepare(self) -> None:
+        """Do now whatever would make `mark` slow."""
+
+
+@dataclass
+class Score:
+    records: list[Record] = field(default_factory=list)
+    times: list[float] = field(default_factory=list)
+    streak: int = 0
+    best_streak: int = 0
+
+    @property
+    def asked(self) -> int:
+        return len(self.records)
+
+    @property
+    def right(self) -> int:
+        return sum(record.right for record in self.records)
+
+    @property
+    def seconds(self) -> float:
+        return sum(self.times)
+
+    def add(self, record: Record, seconds: float) -> None:
+        self.records.append(record)
+        self.times.append(seconds)
+        self.streak = self.streak + 1 if record.right else 0
+        self.best_streak = max(self.best_streak, self.streak)
+
+    def lines(self) -> list[str]:
+        if not self.records:
+            return ["No questions were answered."]
+        share, usual = share_text(self.right, self.asked), statistics.median(self.times)
+        lines = [
+            "Your score",
+            f"  Right: {self.right:,} of {self.asked:,} ({share})",
+            f"  Time: {self.seconds:,.1f} s, typically {usual:,.1f} s an answer",
+            f"  Best streak: {self.best_streak:,}",
+        ]
+        return [*lines, *mistake_lines(self.records)]
+
+
+def mistake_lines(records: Sequence[Record]) -> list[str]:
+    """The wrong plays among these answers, the costliest first."""
+    wrong = sorted((r for r in records if r.is_decision and not r.right), key=lambda r: -r.cost)
+    if not wrong:
+        return []
+    costs: dict[str, float] = {}
+    for record in wrong:
+        costs.setdefault(describe_mistake(record), record.cost)
+    lines = [f"  {name}: {cost:.3f} bets" for name, cost in costs.items()]
+    more = [f"  and {counted(len(lines) - _LISTED, 'other')}"] if len(lines) > _LISTED else []
+    total = sum(record.cost for record in wrong)
+    return [f"Mistakes, costing {total:,.3f} bets in all", *lines[:_LISTED], *more]
+
+
+class Drill:
+    """It pickles, so a worker can make it; give it its `save` afterwards."""
+
+    def __init__(
+        self, kind: str, title: str, instructions: str, items: Sequence[Item], reviews: int = 0
+    ) -> None:
+        """The first so many `reviews` are asked because they were missed before."""
+        self.title, self.instructions = title, instructions
+        self.total = len(items)
+        self.score = Score()
+        self.save: Save = save_nothing
+        self._items = deque(
+            (item, REVIEW if at < reviews else kind) for at, item in enumerate(items)
+        )
+
+    def prepared(self) -> "Drill":
+        """Itself, with every answer priced, so that marking takes no time and loads nothing."""
+        for item, _ in self._items:
+            item.prepare()
+        return self
+
+    def next(self) -> Question | None:
+        """The same question until it is answered, and `None` at the end."""
+        return self._items[0][0].question if self._items else None
+
+    def answer(self, answer: str, seconds: float) -> Feedback:
+        """An unreadable answer raises `InputError`, and the question stands.
+
+        A missed hand comes back soon, and the last question makes way for it.
+        """
+        item, source = self._items[0]
+        record, text = item.mark(answer, source)
+        self._items.popleft()
+        if record.is_decision and not record.right and len(self._items) > _COMES_BACK_AFTER:
+            self._items.insert(_COMES_BACK_AFTER, (item, REVIEW))
+            self._items.pop()
+        self.score.add(record, seconds)
+        self.save(record)
+        return Feedback(record.right, text)
