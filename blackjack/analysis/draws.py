@@ -1,6 +1,7 @@
 """The chance of drawing given cards in a given order, as a product of falling factorials."""
 
 import math
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,16 @@ _LINE = 8  # numbers in a cache line
 # A fractional count never reaches zero. Following it a little below keeps each draw's chances
 # adding up to one; following it further would only add noise.
 _DEEPEST_OVERDRAW = -3
+
+
+@cache
+def keep_freed_pages() -> None:
+    """Spare each analysis the page faults that would otherwise take a third of its time.
+
+    glibc hands freed memory back to the system once it is twice the largest block freed so far.
+    This block is larger than an analysis needs, and costs nothing since it is never touched.
+    """
+    np.empty(16_000_000, dtype=np.uint8)
 
 
 def aligned(*shape: int) -> Floats:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from blackjack.analysis.dealer import Dealer, dealer_for
-from blackjack.analysis.draws import Flags, Floats, Ints
+from blackjack.analysis.draws import Flags, Floats, Ints, keep_freed_pages
 from blackjack.analysis.shoes import Stock
 from blackjack.analysis.showdown import Showdown
 from blackjack.analysis.tree import Tree
@@ -58,6 +58,7 @@ class Game:
         upcards: tuple[int, ...],
         compiled: bool = False,
     ) -> None:
+        keep_freed_pages()
         self.rules, self.stock, self.tree, self.upcards = rules, stock, tree, upcards
         showdown, dealer = Showdown(rules, stock, tree, compiled), dealer_for(rules.h17, upcards)
         self.chance, self.clear = np.empty((2, tree.size, len(upcards)))
@@ -154,9 +155,8 @@ class Game:
         """A win, less what the dealer's totals take back. The last row, a bust's, stays 0."""
         stand = np.zeros((self.tree.size + 1, len(self.upcards)))
         np.multiply(self.clear, 2, out=stand[:-1])
-        # One large block, once freed, has the allocator keep its pages for the next analysis.
-        by_total = np.empty((len(dealer.totals), *stand.shape))
-        for chances, (total, endings) in zip(by_total, dealer.totals.items(), strict=True):
+        chances = np.empty_like(stand)
+        for total, endings in dealer.totals.items():
             beaten, not_ahead = self.tree.first_of(total), self.tree.first_of(total + 1)
             showdown.fill(endings, chances[:not_ahead])
             stand[:not_ahead] -= chances[:not_ahead]
