@@ -40,6 +40,8 @@ def plan_as_json(outlook: Outlook) -> dict[str, object]:
         "min_bet": plan.limits.minimum,
         "max_bet": plan.limits.maximum,
         "rounds_per_hour": plan.rounds_per_hour,
+        "bots": plan.bots,
+        "seat": plan.seat,
         "hours": outlook.hours,
         "risk": outlook.risk,
         **counter_as_dict(playbook.counter or Counter()),

@@ -29,10 +29,10 @@ def derive_indices(
     counter: Counter,
     ramp: Ramp | None = None,
     on_step: Callable[[int, int], None] = lambda done, total: None,
-) -> tuple[Indices, Ramp]:
-    """Every index play, the most valuable first, and the ramp at which the gains are priced.
+) -> tuple[Indices, Ramp, float]:
+    """Every index play, the most valuable first; the ramp that prices them; and insurance's gain.
 
-    That is `ramp` if one is given, and otherwise the best with a spread of 1 to 12.
+    The ramp is `ramp` if one is given, and otherwise the best with a spread of 1 to 12.
     """
     survey = Survey(rules, chart, counter, ramp, on_step)
     families = defaultdict(list)
@@ -46,11 +46,10 @@ def derive_indices(
         for play in _Family(rules, chart, counts, basis, situations).best_plays()
     ]
     plays.sort(key=lambda play: -(play.gain or 0))
-    insurance = None
-    if rules.insurance:
-        gains = _from_each_count_up(survey.insurance())
-        insurance = counts[gains.argmax()] if gains.max() >= LEAST_GAIN else None
-    return Indices(insurance, tuple(plays)), survey.ramp
+    gains = _from_each_count_up(survey.insurance()) if rules.insurance else np.zeros(1)
+    if gains.max() < LEAST_GAIN:
+        return Indices(None, tuple(plays)), survey.ramp, 0.0
+    return Indices(counts[gains.argmax()], tuple(plays)), survey.ramp, _rounded(gains.max())
 
 
 class _Family:
@@ -77,7 +76,7 @@ class _Family:
             if most < LEAST_GAIN:
                 break
             best = next(play for play in options if (play.gain or 0) > most - _ROUNDING)
-            chosen.append(dataclasses.replace(best, gain=float(f"{most:.3g}")))
+            chosen.append(dataclasses.replace(best, gain=_rounded(most)))
             options = [
                 self._placed(play, chosen)
                 for play in options
@@ -127,6 +126,10 @@ class _Family:
             left = legal - {Action.SURRENDER}
             return indices.play(self._chart, situation.hand, self._upcard, left, count)
         return action
+
+
+def _rounded(gain: float) -> float:
+    return float(f"{gain:.3g}")
 
 
 def _from_each_count_up(by_count: Floats) -> Floats:

@@ -39,10 +39,15 @@ class Ranking(NamedTuple):
     """The most valuable play first."""
     ramp: Ramp
     """The bets at which the gains are priced."""
+    insurance_gain: float
 
     def top(self, plays: int | None) -> Indices:
         """So many plays, and insurance besides."""
         return Indices(self.indices.insurance, self.indices.plays[:plays])
+
+    def as_dict(self, plays: int | None = None) -> dict[str, object]:
+        worth = {"insurance_gain": self.insurance_gain, "ramp": str(self.ramp)}
+        return indices_as_dict(self.top(plays)) | worth
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,8 @@ def known_ranking(
     if stored := read_cached("indices", _ranking_key(rules, chart, counter, ramp)):
         with suppress(ValueError, KeyError):
             table = json.loads(stored)
-            return Ranking(indices_from_table(table, counter), ramp or Ramp.parse(table["ramp"]))
+            ramp = ramp or Ramp.parse(table["ramp"])
+            return Ranking(indices_from_table(table, counter), ramp, table["insurance_gain"])
     return None
 
 
@@ -88,7 +94,7 @@ def rank_indices(
             on_progress(done, total)
 
     ranking = Ranking(*derive_indices(rules, chart, counter, ramp, on_step))
-    stored = json.dumps({**indices_as_dict(ranking.indices), "ramp": str(ranking.ramp)})
+    stored = json.dumps(ranking.as_dict())
     write_cached("indices", _ranking_key(rules, chart, counter, ramp), stored.encode())
     return ranking
 

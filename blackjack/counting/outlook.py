@@ -92,16 +92,16 @@ class Outlook:
 
     @property
     def risk_of_ruin(self) -> Estimate:
-        return self._figure(lambda win, sd: maths.lifetime_ruin(win, sd, self._bankroll))
+        return self._chance(lambda win, sd: maths.lifetime_ruin(win, sd, self._bankroll))
 
     @property
     def trip_risk_of_ruin(self) -> Estimate:
-        return self._figure(lambda win, sd: maths.trip_ruin(win, sd, self._bankroll, self._trip))
+        return self._chance(lambda win, sd: maths.trip_ruin(win, sd, self._bankroll, self._trip))
 
     @property
     def chance_ahead(self) -> Estimate:
         """At the end of the trip."""
-        return self._figure(lambda win, sd: maths.chance_ahead(win, sd, self._bankroll, self._trip))
+        return self._chance(lambda win, sd: maths.chance_ahead(win, sd, self._bankroll, self._trip))
 
     @property
     def bankroll_needed(self) -> Estimate | None:
@@ -157,6 +157,12 @@ class Outlook:
         if figure(self.win.value, self.sd.value) is None:
             return None
         return self._figure(lambda win, sd: figure(win, sd) or 0.0)
+
+    def _chance(self, chance: Callable[[float, float], float]) -> Estimate:
+        """Near 0 or 1 a chance is flat, so its slope would hide what a worse win does to it."""
+        value, error = self._figure(chance)
+        if_worse = chance(self.win.value - self.win.error, self.sd.value)
+        return Estimate(value, max(error, abs(if_worse - value)))
 
     def _figure(self, figure: Callable[[float, float], float]) -> Estimate:
         """A function of a round's win and deviation, with their errors carried through."""

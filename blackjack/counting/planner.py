@@ -37,7 +37,7 @@ DEFAULT_TOP = 18
 FEWEST_ROUNDS = 1000
 MAX_HOURS = 100_000
 
-_CHIPS = (SMALLEST_CHIP, Chips(1, 4), Chips(1, 2), *map(Chips, (1, 5, 25, 100, 500, 1000, 5000)))
+_CHIPS = (SMALLEST_CHIP, *map(Chips, (0.25, 0.5, 1, 2.5, 5, 25, 100, 500, 1000, 5000)))
 _SURE = 3
 """The standard errors that a verdict needs."""
 
@@ -121,8 +121,9 @@ def make_plan(
         )
     ramp, optimism, verdict = _price(request, run) if request.ramp else _fit(request, run)
     playbook = dataclasses.replace(playbook, ramp=ramp)
+    table = (request.rounds_per_hour, request.run.bots, request.run.seat)
     return Outlook(
-        Plan(rules, request.limits, request.bankroll, playbook, request.rounds_per_hour),
+        Plan(rules, request.limits, request.bankroll, playbook, *table),
         run.with_ramp(ramp),
         verdict,
         optimism,

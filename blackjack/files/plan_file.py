@@ -10,6 +10,7 @@ from blackjack.engine.errors import InputError, quoted
 from blackjack.engine.money import Limits, chips_as_number, format_chips, parse_chips
 from blackjack.engine.parsing import number_or_none, parse_whole, plain
 from blackjack.engine.rule_text import summarize
+from blackjack.engine.rules import MAX_SEATS
 from blackjack.files import indices_file
 from blackjack.files.atomic import write_text
 from blackjack.files.chart_file import chart_from_rows, chart_to_rows
@@ -46,6 +47,8 @@ def write_plan(path: Path, plan: Plan) -> None:
         f"version = {VERSION}",
         f"bankroll = {chips_as_number(parse_chips(chips_as_number(plan.bankroll), 'bankroll'))}",
         f"rounds_per_hour = {plan.rounds_per_hour}",
+        f"bots = {plan.bots}  # other players",
+        f"seat = {plan.seat}",
         "\n[rules]",
         *assignments(plan.rules.settings()),
         "\n[limits]",
@@ -70,7 +73,7 @@ def ramp_in_chips(ramp: Ramp, limits: Limits) -> dict[int, int | float]:
 
 
 def _plan(document: Mapping[str, Any]) -> Plan:
-    optional = ("rounds_per_hour", "count", "ramp", "indices")
+    optional = ("rounds_per_hour", "bots", "seat", "count", "ramp", "indices")
     fields(document, ("rules", "limits", "bankroll", "chart"), optional)
     with naming("[rules]"):
         if not isinstance(document["rules"], dict):
@@ -80,12 +83,15 @@ def _plan(document: Mapping[str, Any]) -> Plan:
         table = fields(document["limits"], ("min_bet", "max_bet"))
         limits = Limits(*(parse_chips(table[name], name) for name in ("min_bet", "max_bet")))
     pace = document.get("rounds_per_hour", Plan.rounds_per_hour)
+    bots = parse_whole(document.get("bots", Plan.bots), "bots", 0, MAX_SEATS - 1)
     return Plan(
         rules,
         limits,
         parse_chips(document["bankroll"], "bankroll"),
         _playbook(document, limits),
         parse_whole(pace, "rounds_per_hour", 1, MAX_ROUNDS_PER_HOUR),
+        bots,
+        parse_whole(document.get("seat", Plan.seat), f"with {bots} bots, seat", 1, bots + 1),
     )
 
 

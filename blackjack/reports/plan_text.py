@@ -79,7 +79,7 @@ def band_row(band: Band) -> tuple[str, str, str, str]:
     """The counts, the bet, how often they come and their edge."""
     edge = with_error(band.edge, scale=100, sign="+", unit="%") if band.edge else ""
     bet = format_chips(band.bet) if band.bet else "sit out"
-    return _counts(band), bet, f"{band.share:.1%}", edge
+    return _counts(band), bet, "<0.1%" if 0 < band.share < 0.001 else f"{band.share:.1%}", edge
 
 
 def figures(outlook: Outlook) -> list[tuple[str, str]]:
@@ -93,9 +93,12 @@ def figures(outlook: Outlook) -> list[tuple[str, str]]:
         named += [("SCORE", with_error(score)), ("N0, in rounds", with_error(n0))]
     trip = f"{outlook.hours:,g} hour{'s' * (outlook.hours != 1)}"
     enough = f"Bankroll for {_share(outlook.risk)} risk"
-    named.append(("Risk of ruin, lifetime", _chance(outlook.risk_of_ruin)))
+    # Over a lifetime, an edge that may be zero may mean certain ruin.
+    is_clear = outlook.verdict is not Verdict.UNCLEAR
+    lifetime = _chance(outlook.risk_of_ruin) if is_clear else "up to 100%"
+    named.append(("Risk of ruin, lifetime", lifetime))
     named.append((f"Risk of ruin, {trip}", _chance(outlook.trip_risk_of_ruin)))
-    if needed := outlook.bankroll_needed:
+    if is_clear and (needed := outlook.bankroll_needed):
         named.append((f"{enough}, lifetime", with_error(needed)))
     named.append((f"{enough}, {trip}", with_error(outlook.trip_bankroll_needed)))
     named.append((f"Ahead after {trip}", _chance(outlook.chance_ahead)))
@@ -107,7 +110,7 @@ def describe_money(outlook: Outlook) -> str:
     return (
         f"Bankroll {format_chips(plan.bankroll)}, table limits {format_chips(plan.limits.minimum)}"
         f" to {format_chips(plan.limits.maximum)}, {plan.rounds_per_hour:,} rounds an hour"
-    )
+    ) + (f", seat {plan.seat} of {plan.bots + 1}" if plan.bots else "")
 
 
 def describe_run(outlook: Outlook) -> str:
@@ -165,7 +168,7 @@ def signed(count: int) -> str:
 
 
 def _chance(figure: Estimate) -> str:
-    if 0 < figure.value + figure.error < 1e-4 or figure.value == 0:
+    if figure.value + figure.error < 1e-4:
         return "under 0.01%"
     return "100%" if figure.value == 1 else with_error(figure, scale=100, unit="%")
 

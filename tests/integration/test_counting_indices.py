@@ -122,14 +122,15 @@ def test_the_derived_top_18_simulates_no_worse_than_the_published_18():
     ids=["unbalanced, no peek", "own tags, early surrender"],
 )
 def test_other_counts_and_rules_gain_what_is_promised(rules, counter):
-    indices = kept.rank_indices(rules, chart_for(rules), counter, FLAT_RAMP).indices
+    indices, _, insuring = kept.rank_indices(rules, chart_for(rules), counter, FLAT_RAMP)
     basis = Basis.TRUE if counter.system.is_balanced else Basis.RUNNING
     assert {play.basis for play in indices.plays} == {basis}
-    plays = Indices(None, indices.plays)
-    gained, error = gain(rules, counter, FLAT_RAMP, plays, Indices(), 2 * 10**7)
+    assert insuring > 0
+    promised = insuring + sum(play.gain for play in indices.plays)
+    gained, error = gain(rules, counter, FLAT_RAMP, indices, Indices(), 2 * 10**7)
     assert gained > 6 * error
     # Gains are low estimates: they leave out the hands that follow a split, and the wildest counts.
-    assert 0.85 * gained - 3 * error < sum(play.gain for play in plays.plays) < gained + 3 * error
+    assert 0.85 * gained - 3 * error < promised < gained + 3 * error
 
 
 def test_a_stopped_derivation_is_not_kept():

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import socket
 from pathlib import Path
 
@@ -106,6 +107,7 @@ def test_another_game_is_never_answered_from_a_kept_run(plan, change):
         (["--max-bet", 500, "--spread", 3], range(10, 31, 5)),
         (["--chip", 25], [10, 25, 50, 75, 100]),
         (["--min-bet", 0.5, "--spread", 4], [0.5, 1, 1.5, 2]),
+        (["--min-bet", 7.5, "--spread", 2], [7.5, 10, 12.5, 15]),
         (["--spread", 1], [10]),
     ],
 )
@@ -137,16 +139,18 @@ def test_a_game_that_cannot_be_beaten_is_called_that(plan, cli, flags):
     assert "cannot be beaten" in cli("plan", *words).out
 
 
-def test_a_short_run_claims_nothing(plan):
-    result = plan(*US, "--rounds", 20_000)
+def test_a_short_run_claims_nothing(plan, cli):
+    words = (*US, "--rounds", 20_000)
+    assert re.search("Risk of ruin, lifetime +up to 100%", cli("plan", *words).out)
+    result = plan(*words)
     assert result["verdict"] == "unclear"
     assert "Simulate more rounds" in result["warnings"][0]
 
 
 @pytest.mark.parametrize(
     "flags",
-    [[], ["--system", "ko", "--indices", "none", "--sit-out-below", 0, "--min-bet", 15]],
-    ids=["hi-lo", "ko, sitting out"],
+    [[], ["--system", "ko", "--indices", "none", "--sit-out-below", 0, "--bots", 2, "--seat", 3]],
+    ids=["hi-lo", "ko, sitting out in the last seat"],
 )
 def test_simulating_a_plan_file_reproduces_its_score(plan, cli, tmp_path, flags):
     saved = tmp_path / "trip.toml"

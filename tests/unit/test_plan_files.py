@@ -64,7 +64,7 @@ def test_a_plan_is_read_as_it_was_written(tmp_path, rules, system, minimum):
         indices = Indices(None, (IndexPlay("88", 1, -3, None, Action.SPLIT, Basis.RUNNING),))
         ramp = Ramp(((-4, Fraction(0)), (0, Fraction(1)), (2, Fraction(5, 2))), 0)
         playbook = Playbook(playbook.chart, Counter(system, "nearest", "full"), indices, ramp)
-    plan = Plan(rules, Limits(minimum, 3 * minimum), Fraction("1234.56"), playbook)
+    plan = Plan(rules, Limits(minimum, 3 * minimum), Fraction("1234.56"), playbook, 60, 3, 2)
     write_plan(tmp_path / "plan.toml", plan)
     assert read_plan(tmp_path / "plan.toml") == plan
 
@@ -109,6 +109,7 @@ def test_indices_as_people_type_them(saved):
         ("bankroll = 10000", "bankroll = -5", "bankroll must be"),
         ("bankroll = 10000", "", "bankroll is missing"),
         ("rounds_per_hour = 80", "rounds_per_hour = 0", "rounds_per_hour must"),
+        ("rounds_per_hour = 80", "bots = 1\nseat = 3", "with 1 bots, seat must"),
         ("decks = 6", "decks = 9", r"\[rules\]: decks"),
         ("min_bet = 10", "min_bet = 500", r"\[limits\]: the minimum bet"),
         ("bet = 120}", "bet = 125}", r"\[ramp\]: step 4: the bet of 125 is outside"),

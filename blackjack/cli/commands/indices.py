@@ -13,7 +13,6 @@ from blackjack.files.indices_file import (
     MAX_PLAYS,
     VERSION,
     counter_as_dict,
-    indices_as_dict,
     write_indices,
 )
 from blackjack.reports import plan_text
@@ -48,15 +47,14 @@ def run(args: argparse.Namespace) -> int:
     if args.output:
         write_indices(args.output, indices, counter, rules)
     if args.json:
-        print_json(
-            {**indices_as_dict(indices), **counter_as_dict(counter), "ramp": str(ranking.ramp)}
-        )
+        print_json({**ranking.as_dict(args.top), **counter_as_dict(counter)})
         return 0
+    insuring = f" That gains {1000 * ranking.insurance_gain:.3f} units per 1,000 rounds."
     lines = [
         f"Index plays for {plan_text.describe_game(rules)}",
         plan_text.describe_count(counter, rules),
         "",
-        plan_text.describe_insurance(indices),
+        plan_text.describe_insurance(indices) + (insuring if ranking.insurance_gain else ""),
         *_table(indices, ranking.indices, counter, ranking.ramp),
         *plan_text.tag_warnings(counter.system),
         *([f"Saved {args.output}"] if args.output else []),

@@ -67,9 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     for flag, least, help_text in (("--bots", 0, "other players"), ("--seat", 1, "your seat")):
         convert = whole(least, least + MAX_SEATS - 1)
-        run_group.add_argument(
-            flag, type=convert, default=least, metavar="N", help=f"{help_text} ({least})"
-        )
+        run_group.add_argument(flag, type=convert, metavar="N", help=f"{help_text} ({least})")
     add_run_flags(run_group)
 
 
@@ -106,6 +104,7 @@ def _request(args: argparse.Namespace) -> planner.Request:
     refits = any(flag is not None for flag in (args.spread, args.min_bet, args.max_bet, args.chip))
     keeps_ramp = args.ramp is not None or bool(plan and plan.playbook.counter and not refits)
     spread = args.spread or _spread_of(choices.ramp)
+    bots, seat = choices.seating(args.bots, args.seat)
     return planner.Request(
         choices.rules,
         bankroll=args.bankroll or (plan.bankroll if plan else planner.DEFAULT_BANKROLL),
@@ -121,7 +120,7 @@ def _request(args: argparse.Namespace) -> planner.Request:
         rounds_per_hour=args.rounds_per_hour or (plan or Plan).rounds_per_hour,
         hours=DEFAULT_HOURS if args.hours is None else args.hours,
         risk=DEFAULT_RISK if args.risk is None else args.risk,
-        run=Run(args.rounds, args.seed, args.bots, args.seat, args.workers, args.scheduler),
+        run=Run(args.rounds, args.seed, bots, seat, args.workers, args.scheduler),
     )
 
 
