@@ -7,7 +7,8 @@ Amounts may be in any one unit.
 import math
 from collections.abc import Callable
 
-_SCORE_ROUNDS = 1e6
+from blackjack.simulation.result import SCORE_ROUNDS
+
 _FAR = 40
 """In standard deviations: no share that a float can hold lies further out."""
 
@@ -19,7 +20,7 @@ def n0(mean: float, sd: float) -> float | None:
 
 def score(mean: float, sd: float) -> float | None:
     """The win in 100 rounds of a bankroll of 10,000 bet at full Kelly; `None` without an edge."""
-    return _SCORE_ROUNDS * (mean / sd) ** 2 if mean > 0 and sd > 0 else None
+    return SCORE_ROUNDS * (mean / sd) ** 2 if mean > 0 and sd > 0 else None
 
 
 def lifetime_ruin(mean: float, sd: float, bankroll: float) -> float:
