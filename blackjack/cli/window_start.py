@@ -52,17 +52,17 @@ def open_window(args: argparse.Namespace) -> int | None:
 def table_from(args: argparse.Namespace, settings: "Settings") -> tuple[TableSetup, Practice]:
     """The flags, over what the window remembers."""
     given, kept = argparse.Namespace(**vars(args)), settings.table
-    if given.bots is None and given.plan is None:
-        given.bots = kept.bots
-    if given.seat is None and given.plan is None:
-        given.seat = min(kept.seat, given.bots) + 1
     if given.subset is None and given.cards is None and given.plan is None:
         given.subset = kept.forced.subset
     setup = setup_from(given, kept)
     setup.seats(lambda view: view.legal[0])  # refuses a seat that is not there
     asked = practice_from(given, setup.rules)
-    switches = ("coach", "deviations", "show_count")
-    return setup, replace(asked, **dict.fromkeys(settings.switches.intersection(switches), True))
+    return setup, replace(
+        asked,
+        coach=asked.coach or "coach" in settings.switches,
+        deviations=asked.deviations or "deviations" in settings.switches,
+        show_count=asked.show_count or "show_count" in settings.switches,
+    )
 
 
 def _what_is_missing() -> str | None:

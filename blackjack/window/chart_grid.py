@@ -8,11 +8,12 @@ from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from blackjack.reports.chart_style import SECTIONS, Spot, cell_color, row_label
-from blackjack.strategy.chart import UPCARDS, Chart
+from blackjack.strategy.chart import UPCARDS, Cell, Chart
 from blackjack.training.words import spot_name, upcard_name
 from blackjack.window import theme
 from blackjack.window.art.paint import LEFT, font, grown, painting, slab, tint, write
 
+_INK = "#14181a"
 _LABEL_COLUMNS = 2.3
 _TALLEST_ROW = 2.1
 """In ems."""
@@ -22,13 +23,12 @@ _Line = tuple[str, tuple[str, ...]]
 
 
 class ChartGrid(QWidget):
-    """Neighbouring rows that play alike share a line, unless the cells have colours of their own."""
+    """Neighbouring totals that play alike share a line, unless the cells carry marks."""
 
-    def __init__(self, name: str, sections: tuple[str, ...] = tuple(SECTIONS)) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self._sections = sections
         self._chart: Chart | None = None
         self._marks: Callable[[Spot], tuple[str, str, str]] | None = None
         self.lit: Spot | None = None
@@ -67,26 +67,21 @@ class ChartGrid(QWidget):
             for box, spots in self._cells():
                 if self.lit in spots:
                     lit = box
-                painter.setOpacity(0.62 if self.lit and not self._is_in_line(spots) else 1)
-                self._draw_cell(painter, grown(box, -0.5), spots[0])
-            painter.setOpacity(1)
+                self._draw_cell(painter, grown(box, -0.5), spots[0], self._is_in_line(spots))
             if lit and self.lit:
-                lit = grown(lit, lit.height() / 5)
-                slab(painter, grown(lit, 3), 5, "black", "white", 2)
-                self._draw_cell(painter, lit, self.lit, bold=True)
+                lit = grown(lit, lit.height() / 12)
+                slab(painter, grown(lit, 2), 4, "black", "white", 2)
+                self._draw_lit(painter, lit, self.lit)
 
     def _lines(self) -> Iterator[_Line]:
         chart = self._chart
         if chart is None:
             return
-        for section in self._sections:
+        for section in SECTIONS:
             yield section, ()
-            for _, group in groupby(
-                SECTIONS[section],
-                lambda row: (
-                    row if self._marks or section == "Pair" else [chart[row, up] for up in UPCARDS]
-                ),
-            ):
+            is_merged = self._marks is None and section != "Pair"
+            plays = {row: [chart[row, up] for up in UPCARDS] for row in SECTIONS[section]}
+            for _, group in groupby(plays, plays.get if is_merged else None):
                 rows = tuple(group)
                 first, last = row_label(rows[0]), row_label(rows[-1])
                 yield first if first == last else f"{first}–{last.removeprefix('A,')}", rows
@@ -121,14 +116,24 @@ class ChartGrid(QWidget):
                 color = "white" if upcard == lit_upcard else theme.MUTED
                 write(painter, box, upcard_name(upcard), font(size, bold=True), color)
 
-    def _draw_cell(self, painter: QPainter, box: QRectF, spot: Spot, *, bold: bool = False) -> None:
+    def _draw_cell(self, painter: QPainter, box: QRectF, spot: Spot, is_in_line: bool) -> None:
+        assert self._chart is not None
+        face = font(min(0.84 * box.height(), 0.92 * self.font().pixelSize()))
+        if self._marks:
+            color, text, _ = self._marks(spot)
+            slab(painter, box, 2, color)
+            write(painter, box, text, face, _INK if tint(color).lightnessF() > 0.5 else theme.GOOD)
+        else:
+            cell = self._chart[spot]
+            strength = (0.4 if is_in_line else 0.2) / (2.2 if cell is Cell.HIT else 1)
+            slab(painter, box, 2, tint(cell_color(cell), strength))
+            write(painter, box, cell.value, face, cell_color(cell))
+
+    def _draw_lit(self, painter: QPainter, box: QRectF, spot: Spot) -> None:
         assert self._chart is not None
         cell = self._chart[spot]
-        color, text, _ = self._marks(spot) if self._marks else (cell_color(cell), cell.value, "")
-        slab(painter, box, 2, color)
-        size = min(0.84 * box.height(), (1.2 if bold else 0.92) * self.font().pixelSize())
-        lettering = "#14181a" if tint(color).lightnessF() > 0.45 else theme.TEXT
-        write(painter, box, text, font(size, bold=bold), lettering)
+        slab(painter, box, 3, cell_color(cell))
+        write(painter, box, cell.value, font(0.75 * box.height(), bold=True), _INK)
 
     def _describe(self, spot: Spot) -> str:
         if self._chart is None:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QIcon, QKeySequence, QPixmap, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QWidget
 
@@ -23,11 +23,17 @@ from blackjack.window.table.page import TablePage
 from blackjack.window.widgets import Choice, button, column, label, panel, row
 from blackjack.window.worker import Worker
 
+if TYPE_CHECKING:
+    from blackjack.counting.kept import Run
+
 SMALLEST = QSize(1024, 640)
 PAGES = ("Table", "Drills", "Progress", "Plan")
 
 
 class MainWindow(QFrame):
+    table_changed = Signal()
+    speed_changed = Signal(object)
+
     def __init__(self, setup: TableSetup, practice: Practice, memory: Memory) -> None:
         super().__init__()
         self.setObjectName("window")
@@ -38,17 +44,23 @@ class MainWindow(QFrame):
         """For work that takes a moment. Long work has a worker of its own."""
         self.plan = setup.plan
         """The latest, whether given at the start or made since."""
+        self.plan_run: Run | None = None
+        """The simulation behind it, which its forecast can use again."""
         self.table = TablePage(self.worker, setup, practice, memory.settings.switches)
         self.table.game.speed = memory.settings.speed
+        self.speed_changed.connect(self.table.game.set_speed)
         self.table.chosen.connect(lambda fields: self._remember(**fields))
         self._pages: dict[str, QWidget] = {"Table": self.table}
         self._shelf = QStackedWidget()
         self._shelf.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._shelf.addWidget(self.table)
         self.warning = label(wraps=True, role="warning")
-        self._banner = panel("banner", row(self.warning, margins=(8, 2)))
+        told = row(
+            self.warning, button("Dismiss", lambda: self._banner.hide(), "slim"), margins=(12, 3)
+        )
+        told.setStretch(0, 1)
+        self._banner: QFrame = panel("banner", told)
         self._banner.hide()
-        self._banner.layout().addWidget(button("Dismiss", self._banner.hide, "slim"))
         self.setLayout(column(self._header(), self._banner, self._shelf, gap=0))
         QShortcut(QKeySequence("F11"), self).activated.connect(self._toggle_full_screen)
         QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(self.close)
@@ -73,8 +85,7 @@ class MainWindow(QFrame):
 
     def show_page(self, name: str) -> QWidget:
         if name not in self._pages:  # made on first sight, so that the table shows sooner
-            module = import_module(f"blackjack.window.{name.lower()}.page")
-            self._pages[name] = getattr(module, f"{name}Page")(self)
+            self._pages[name] = self._make_page(name)
             self._shelf.addWidget(self._pages[name])
         for each, tab in self.tabs.items():
             tab.setChecked(each == name)
@@ -83,7 +94,7 @@ class MainWindow(QFrame):
         return self._pages[name]
 
     def warn(self, problem: str) -> None:
-        self.warning.setText(problem if problem.startswith("/") else words.sentence(problem))
+        self.warning.setText(words.sentence(problem))
         self._banner.show()
 
     def edit_rules(self) -> None:
@@ -102,6 +113,8 @@ class MainWindow(QFrame):
             limits=plan.limits,
             bankroll=plan.bankroll,
             bet=plan.limits.minimum,
+            bots=plan.bots,
+            seat=plan.seat - 1,
             forced=ForcedDeal(),
             plan=plan,
         )
@@ -113,6 +126,7 @@ class MainWindow(QFrame):
         self._fit_zoom()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.table.game.leave()
         for worker in self.findChildren(Worker):
             worker.stop()
         setup, bet = self.table.setup, self.table.game.bet
@@ -120,6 +134,13 @@ class MainWindow(QFrame):
             self._remember(bet=format_chips(bet, grouped=False))
         size = self.normalGeometry().size().expandedTo(SMALLEST)
         self._remember(width=size.width(), height=size.height())
+
+    def _make_page(self, name: str) -> QWidget:
+        from blackjack.window.drills.page import DrillsPage
+        from blackjack.window.plan.page import PlanPage
+        from blackjack.window.progress.page import ProgressPage
+
+        return {"Drills": DrillsPage, "Progress": ProgressPage, "Plan": PlanPage}[name](self)
 
     def _header(self) -> QFrame:
         self.tabs = {name: button(name, partial(self.show_page, name), "tab") for name in PAGES}
@@ -146,7 +167,7 @@ class MainWindow(QFrame):
         return panel("header", line)
 
     def _choose_speed(self) -> None:
-        self.table.game.speed = self.speed.value
+        self.speed_changed.emit(self.speed.value)
         self._remember(speed=self.speed.value.name.lower())
 
     def _change_table(self, setup: TableSetup) -> None:
@@ -169,6 +190,7 @@ class MainWindow(QFrame):
         setup = self.table.setup
         self._rules.setText(("Plan: " if setup.plan else "") + summarize(setup.rules))
         self._rules.setToolTip("\n".join(explain(setup.rules)))
+        self.table_changed.emit()
 
     def _remember(self, **fields: object) -> None:
         if problem := self._memory.keep(**fields):

@@ -15,7 +15,7 @@ from blackjack.window.art.looks import Face, Look
 from blackjack.window.art.paint import around, painting, saved
 
 _FRAME_MS = 15
-_KEPT_PICTURES = 220
+_SPARE_PICTURES = 80
 _SHARPENING_SECONDS = 0.006
 """Of each frame, for redrawing pieces that changed size; the rest are stretched meanwhile."""
 
@@ -190,7 +190,7 @@ class Stage(QWidget):
             middle = picture.deviceIndependentSize() / 2
             with painting(picture) as painter:
                 look.draw(painter, around(middle.width(), middle.height(), *wanted[:2]))
-            if len(self._pictures) > _KEPT_PICTURES:
+            while len(self._pictures) > len(self._sprites) + _SPARE_PICTURES:
                 self._pictures.popitem(last=False)
         self._pictures.move_to_end(key)
         return wanted, self._pictures[key]

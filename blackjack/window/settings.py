@@ -100,11 +100,11 @@ class Memory:
             version = parse_whole(stored["version"], "version", 1, 10**6)
         except (ValueError, TypeError, KeyError, RecursionError):
             self._is_damaged = True
-            self.problem = f"{path} is damaged, so the usual settings are used"
+            self.problem = f"the file {path} is damaged, so the usual settings are used"
             return Settings()
         if version > VERSION:
             self._path = None
-            self.problem = f"{path} is from a newer Blackjack Lab, so it is left alone"
+            self.problem = f"the file {path} is from a newer Blackjack Lab, so it is left alone"
             return Settings()
         self._fields = stored
         return self._settings()
@@ -146,7 +146,7 @@ class Memory:
         except InputError as error:
             del self._fields[name]
             self._is_damaged = True
-            self.problem = f"{self._path}: {error}; the usual setting is used"
+            self.problem = f"in {self._path}, {error}; the usual setting is used"
             return usual
 
 

@@ -20,9 +20,11 @@ _SHEET = f"""
 QWidget {{ color: {TEXT}; font-size: 13px; }}
 #window, QDialog {{ background: {NIGHT}; }}
 QToolTip {{ background: {RAISED}; color: {TEXT}; border: 1px solid {GOLD}; padding: 5px; }}
-QScrollArea, QScrollArea > QWidget > QWidget {{ background: transparent; border: none; }}
-QScrollBar {{ background: transparent; width: 10px; }}
-QScrollBar::handle {{ background: {BORDER}; border-radius: 4px; min-height: 30px; }}
+QScrollArea, QScrollArea > QWidget, #scrolled {{ background: transparent; border: none; }}
+QScrollBar {{ background: transparent; }}
+QScrollBar:vertical {{ width: 14px; margin-left: 6px; }}
+QScrollBar:horizontal {{ height: 14px; margin-top: 6px; }}
+QScrollBar::handle {{ background: {BORDER}; border-radius: 3px; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 
@@ -44,6 +46,8 @@ QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 #small {{ font-size: 12px; }}
 #status {{ font-size: 14px; }}
 #problem {{ color: {BAD}; }}
+#praise {{ color: {GOOD}; font-size: 14px; }}
+#alert {{ background: #3a1518; border: 1px solid {BAD}; border-radius: 10px; }}
 #banner {{ background: {GOLD}; }}
 #warning {{ color: {ON_GOLD}; }}
 
@@ -54,12 +58,16 @@ QPushButton {{
 QPushButton:hover, QPushButton:checked {{ background: {BORDER}; }}
 QPushButton:checked {{ border-color: {GOLD}; color: {GOLD}; }}
 #slim, #urgent {{ font-size: 12px; padding: 3px 10px; }}
-#primary, #urgent {{ background: {GOLD}; border-color: {GOLD}; color: {ON_GOLD}; font-weight: bold; }}
+#primary, #urgent {{
+    background: {GOLD}; border-color: {GOLD}; color: {ON_GOLD}; font-weight: bold;
+}}
 #primary:hover {{ background: #f6d788; }}
 QPushButton:disabled, #primary:disabled {{
     background: {PANEL}; border-color: {RAISED}; color: {FAINT};
 }}
-QPushButton:focus, #primary:focus, #urgent:focus {{ border-color: white; text-decoration: underline; }}
+QPushButton:focus, #primary:focus, #urgent:focus {{
+    border-color: white; text-decoration: underline;
+}}
 #tab {{
     background: none; border: none; border-bottom: 3px solid transparent; border-radius: 0;
     color: {MUTED}; font-size: 14px; font-weight: bold; padding: 13px 13px 10px;
@@ -67,7 +75,6 @@ QPushButton:focus, #primary:focus, #urgent:focus {{ border-color: white; text-de
 #tab:hover {{ color: {TEXT}; }}
 #tab:checked {{ color: {TEXT}; border-color: {GOLD}; }}
 #tab:focus {{ background: {BORDER}; }}
-#choice {{ text-align: left; font-size: 14px; font-weight: bold; padding: 9px 12px; }}
 
 QLineEdit, QComboBox {{
     background: {NIGHT}; border: 1px solid {BORDER}; border-radius: 6px; padding: 4px 8px;
@@ -79,7 +86,8 @@ QLabel:disabled {{ color: {FAINT}; }}
 QComboBox {{ padding-right: 20px; combobox-popup: 0; }}
 QComboBox::drop-down {{ border: none; width: 0; }}
 QComboBox QAbstractItemView {{ background: {RAISED}; border: 1px solid {BORDER}; outline: none; }}
-#amount {{ font-size: 17px; font-weight: bold; padding: 7px 2px; min-width: 62px; max-width: 62px; }}
+#amount {{ font-size: 17px; font-weight: bold; padding: 7px 2px; }}
+#amount {{ min-width: 62px; max-width: 62px; }}
 QProgressBar {{ background: {RAISED}; border: none; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {GOLD}; border-radius: 3px; }}
 """

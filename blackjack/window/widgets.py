@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QPushButton,
-    QScrollArea,
+    QSizePolicy,
     QStyledItemDelegate,
     QWidget,
 )
@@ -81,6 +81,15 @@ def column(*parts: Part, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QBo
     return _box(QBoxLayout.Direction.TopToBottom, parts, gap, margins)
 
 
+def evenly(*cells: QWidget) -> QBoxLayout:
+    """A row of equal widths."""
+    line = row(gap=10)
+    for cell in cells:
+        cell.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        line.addWidget(cell, 1)
+    return line
+
+
 def form(*controls: QWidget) -> QFormLayout:
     """Each control after its accessible name. A switch shows its own."""
     lines = QFormLayout()
@@ -99,14 +108,6 @@ def panel(role: str, layout: QLayout) -> QFrame:
     made.setObjectName(role)
     made.setLayout(layout)
     return made
-
-
-def scrolling(layout: QLayout, name: str) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setAccessibleName(name)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setWidget(panel("", layout))
-    return area
 
 
 class Switch(QCheckBox):

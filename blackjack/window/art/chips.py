@@ -32,8 +32,8 @@ COLORS = {
 }
 
 _SPOTS = 6
-_TALLEST = 7
-_THICKNESS = 0.07
+_TALLEST = 6
+_THICKNESS = 0.083
 
 
 def chips_for(amount: Chips) -> list[Chips]:

@@ -27,7 +27,7 @@ class Tone(Enum):
     PLAIN = ("#0a1d15", theme.TEXT)
     ACTIVE = (theme.GOLD, theme.ON_GOLD)
     WON = ("#b9f5cf", "#06361c")
-    LOST = ("#8c1c28", "#ffecea")
+    LOST = ("#6e1f2a", "#ffecea")
     EVEN = ("#4d5c66", "#ffffff")
 
 

@@ -101,7 +101,7 @@ def exact_evs(view: View) -> dict[str, float] | None:
     from blackjack.training.pricing import real_evs
 
     evs, row = real_evs(view), Situation.of(view).row
-    return evs and {capital(play_name(action, row)): ev for action, ev in evs.items()}
+    return {capital(play_name(play, row)): ev for play, ev in evs.items()} if evs else None
 
 
 def chart_ev(rules: Rules) -> float:

@@ -56,7 +56,7 @@ class Controls(QFrame):
     def press(self, action: Action) -> None:
         """A key may ask for a play that is not allowed; the reason is then shown."""
         if self._game.view and (reason := self._game.why_not(action)):
-            self._complain(f"you cannot {action}: {reason}")
+            self.complain(f"you cannot {action}: {reason}")
         elif self._game.view:
             self._attempt(partial(self._act, action))
 
@@ -132,7 +132,7 @@ class Controls(QFrame):
 
     def _refresh_offers(self) -> None:
         game, view = self._game, self._game.view
-        if not game.is_busy:
+        if not (game.is_busy and game.table.in_round):
             self._left.setCurrentIndex(bool(view and view.stage is not Stage.PLAY))
         closed = _sentence(game.why_not(Action.INSURE))
         is_even = view is not None and is_even_money(view.rules, view.box)
@@ -171,9 +171,9 @@ class Controls(QFrame):
         try:
             work()
         except InputError as error:
-            self._complain(str(error))
+            self.complain(str(error))
 
-    def _complain(self, problem: str) -> None:
+    def complain(self, problem: str) -> None:
         set_role(self.status, "problem")
         self.status.setText(words.sentence(problem))
 

@@ -4,29 +4,34 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from blackjack.window import words
-from blackjack.window.motion import Pieces, Stage
+from blackjack.window.motion import Piece, Pieces, Pose, Stage
 from blackjack.window.table.game import Game
 from blackjack.window.table.geometry import Geometry
 from blackjack.window.table.layout import lay_out
 from blackjack.window.table.plaques import CountPlaque, Notice
-from blackjack.window.table.printing import draw_table
+from blackjack.window.table.printing import Printing, draw_table
+
+_FADE = 0.15
 
 
 class Felt(Stage):
     def __init__(self, game: Game) -> None:
         super().__init__()
         self._game = game
-        self._printed = game.table.rules, game.table.limits
+        self._limits = game.table.limits
         self.notice, self.count = Notice(self), CountPlaque(self)
         self.setAccessibleName("Blackjack table")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         game.moved.connect(self._follow)
+        self.notice.toggled.connect(lambda: self.arrange(_FADE * game.speed.value))
 
     def pieces(self) -> Pieces:
-        return lay_out(self._game.scene, Geometry(self.size()))
+        scene, where = self._game.scene, Geometry(self.size())
+        rules = Piece(Printing(scene.rules), Pose.of(where.notice))
+        return {**({} if self.notice.headline else {"rules": rules}), **lay_out(scene, where)}
 
     def draw_backdrop(self, painter: QPainter) -> None:
-        draw_table(painter, Geometry(self.size()), *self._printed)
+        draw_table(painter, Geometry(self.size()), self._limits)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -36,8 +41,8 @@ class Felt(Stage):
 
     def _follow(self, seconds: float) -> None:
         scene = self._game.scene
-        if self._printed != (scene.rules, scene.limits):
-            self._printed = scene.rules, scene.limits
+        if self._limits != scene.limits:
+            self._limits = scene.limits
             self.renew_backdrop()
         self.arrange(seconds)
         hands = [("Dealer", scene.dealer), *(("You", spot.hand) for spot in scene.player.spots)]

@@ -24,6 +24,7 @@ _GLIDE = 0.42
 _SWEEP = 0.3
 _SHUFFLE = 0.7
 _LAST = 0.3
+_SECOND_THOUGHT = 0.5
 _CROWDED_DEAL = 0.12
 _PAUSES = {
     events.Dealt: 0.22,
@@ -49,6 +50,9 @@ class Overseer(Protocol):
 
     def watch(self, table: Table, happened: Sequence[Event]) -> None: ...
 
+    def end_round(self, then: Callable[[], None]) -> None:
+        """Called once the result is on show, and before any shuffle."""
+
 
 class Game(QObject):
     """While it is busy it ignores bets and plays, so that a hasty click cannot act twice."""
@@ -56,23 +60,21 @@ class Game(QObject):
     changed = Signal()
     moved = Signal(float)
     """The scene has changed; the seconds are for the pieces to get to their places."""
-    round_ended = Signal()
 
-    def __init__(self, table: Table, bet: Chips, overseer: Overseer, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, table: Table, bet: Chips, overseer: Overseer) -> None:
+        super().__init__()
         self.speed = Speed.NORMAL
         self._overseer = overseer
         self._steps: deque[tuple[Callable[[], object], float]] = deque()
         self._clock = QTimer(self, singleShot=True)
-        self._clock.timeout.connect(self._go_on)
+        self._next: Callable[[], None] = self._go_on
+        self._clock.timeout.connect(lambda: self._next())
         self._sitting = 0
         self.sit(table, bet)
 
     def sit(self, table: Table, bet: Chips, bought: Chips | None = None) -> None:
         """Move to another table. An unfinished round is dropped, and its bets come back."""
-        self._steps.clear()
-        self._clock.stop()
-        self._sitting += 1
+        self.leave()
         self.table, self.bet = table, bet
         self.bought = table.player.bankroll if bought is None else bought
         """The stack that the session began with."""
@@ -83,8 +85,16 @@ class Game(QObject):
         table.prepare()
         self._fit_bet()
         self._clear_felt()
-        self.moved.emit(_GLIDE * self.speed.value)
-        self.changed.emit()
+        self._announce()
+
+    def leave(self) -> None:
+        """Stop showing the round, and ignore any answer that is still to come."""
+        self._steps.clear()
+        self._clock.stop()
+        self._sitting += 1
+
+    def set_speed(self, speed: Speed) -> None:
+        self.speed = speed
 
     @property
     def view(self) -> View | None:
@@ -108,7 +118,8 @@ class Game(QObject):
         if self.table.in_round:
             return "finish this round first"
         if self.table.is_broke:
-            return f"your stack cannot meet the minimum bet of {format_chips(self.table.limits.minimum)}"
+            minimum = format_chips(self.table.limits.minimum)
+            return f"your stack cannot meet the minimum bet of {minimum}"
         return None
 
     def why_not(self, action: Action) -> str | None:
@@ -126,8 +137,7 @@ class Game(QObject):
         if self.scene.is_dealt:
             self._clear_felt()
         self.scene.player.bet = bet
-        self.moved.emit(_GLIDE * self.speed.value)
-        self.changed.emit()
+        self._announce()
 
     def deal(self, typed: object) -> None:
         """A bet that the table would not take raises `InputError`."""
@@ -146,13 +156,18 @@ class Game(QObject):
         sitting, self.is_busy = self._sitting, True
 
         def answer(remark: Remark | None) -> None:
-            if sitting == self._sitting:
-                self.remark = remark
-                if then and not (remark and remark.holds_back):
-                    then()
-                else:
-                    self.is_busy = False
-                    self.changed.emit()
+            if sitting != self._sitting:
+                return
+            self.remark = remark
+            if then is None:
+                self._ask_again()
+            elif not (remark and remark.holds_back):
+                then()
+            elif self.speed is Speed.OFF:
+                self._ask_again()
+            else:  # or the second half of a double click would insist
+                self._after(round(1000 * _SECOND_THOUGHT), self._ask_again)
+                self.changed.emit()
 
         self.changed.emit()
         return answer
@@ -194,21 +209,33 @@ class Game(QObject):
             step, pause = self._steps.popleft()
             step()
             if wait := round(1000 * pause * self.speed.value):
-                self.moved.emit(_GLIDE * self.speed.value)
-                self.changed.emit()
-                self._clock.start(wait)
+                self._announce()
+                self._after(wait, self._go_on)
                 return
-        self.is_busy, self.scene.is_peeking = False, False
+        self.is_busy, self.scene.is_peeking = not self.table.in_round, False
         if view := self.view:
             self.scene.turn = view.seat, view.position
-        else:
-            # The next bet is sized on the next shoe's count.
-            self.is_new_shoe = bool(self.table.prepare())
-            self._fit_bet()
+        self._announce()
+        if not view:
+            self._overseer.end_round(self._open_betting)
+
+    def _open_betting(self) -> None:
+        # The shuffle comes now, because the next bet goes by the next shoe's count.
+        self.is_new_shoe, self.is_busy = bool(self.table.prepare()), False
+        self._fit_bet()
+        self.changed.emit()
+
+    def _after(self, milliseconds: int, then: Callable[[], None]) -> None:
+        self._next = then
+        self._clock.start(milliseconds)
+
+    def _ask_again(self) -> None:
+        self.is_busy = False
+        self.changed.emit()
+
+    def _announce(self) -> None:
         self.moved.emit(_GLIDE * self.speed.value)
         self.changed.emit()
-        if not view:
-            self.round_ended.emit()
 
     def _fit_bet(self) -> None:
         self.bet = self.table.limits.clamp(min(self.bet, self.table.player.bankroll))

@@ -12,6 +12,7 @@ from PySide6.QtCore import QRectF
 from blackjack.engine.actions import Action
 from blackjack.engine.cards import Card
 from blackjack.engine.money import format_chips
+from blackjack.engine.rules import MAX_SEATS
 from blackjack.engine.settlement import HandResult, Outcome
 from blackjack.terminal.scene import Place, Spot
 from blackjack.window import theme, words
@@ -28,9 +29,9 @@ _Placed = Iterator[tuple[Hashable, Piece]]
 
 _PLAYER_SHARE = 1.35
 """The player's column over a bot's."""
-_WIDEST_COLUMN = 150
-_PLAYER_CARD, _BOT_CARD = 84, 68
-_STEP = 0.3
+_WIDEST_COLUMN = 142
+_PLAYER_CARD, _BOT_CARD = 92, 72
+_STEP = 0.56
 """In card widths, from each card of a hand to the next."""
 _VERDICTS = {Outcome.WIN: "Win", Outcome.LOSE: "Lose", Outcome.PUSH: "Push"}
 
@@ -45,6 +46,7 @@ class Column(NamedTuple):
 def lay_out(scene: FeltScene, where: Geometry) -> Pieces:
     pieces = dict(_furniture(scene, where))
     all_columns = columns(scene, where)
+    pieces.update(_empty_seats(scene, where, all_columns))
     for seat in range(len(scene.places)):
         pieces.update(_name(scene, where, [each for each in all_columns if each.seat == seat]))
     for column in all_columns:
@@ -77,6 +79,22 @@ def _furniture(scene: FeltScene, where: Geometry) -> _Placed:
     yield "tray", Piece(looks.Tray(scene.discarded / scene.shoe_size), Pose.of(where.tray))
 
 
+def _empty_seats(scene: FeltScene, where: Geometry, taken: list[Column]) -> _Placed:
+    width, edge = _WIDEST_COLUMN * where.unit, taken[0].x + taken[0].width / 2 - where.middle
+    room = min((MAX_SEATS - len(scene.places)) // 2, int((where.reach - edge) / width + 0.15))
+    for number in range(room):
+        for side in (-1, 1):
+            x = where.middle + side * (edge + (number + 0.5) * width)
+            circle = Pose.of(_circle(where, x, 46 * where.unit))._replace(opacity=0.55)
+            yield ("empty", number, side), Piece(looks.Circle(False), circle)
+
+
+def _circle(where: Geometry, x: float, size: float) -> QRectF:
+    """There is room under it for the stake in figures."""
+    floor = min(where.rail_at(x + side * size / 2) for side in (-1, 1))
+    return around(x, floor - 23 * where.unit - size / 2, size, size)
+
+
 def _name(scene: FeltScene, where: Geometry, own: list[Column]) -> _Placed:
     place, x = scene.places[own[0].seat], (own[0].x + own[-1].x) / 2
     width = min(0.9 * sum(column.width for column in own), 130 * where.unit)
@@ -91,10 +109,8 @@ def _hand(scene: FeltScene, where: Geometry, column: Column) -> _Placed:
     place = scene.places[seat]
     spot, key = place.spots[position], (scene.number, seat, position)
     result = place.result.hands[position] if place.result else None
-    ring = min((54 if place.is_player else 46) * unit, 0.56 * width)
-    floor = min(where.rail_at(x + side * ring / 2) for side in (-1, 1)) - 5 * unit
-    label = around(x, floor - 8 * unit, min(0.8 * width, 110 * unit), 16 * unit)
-    circle = around(x, label.top() - 2 * unit - ring / 2, ring, ring)
+    circle = _circle(where, x, min((54 if place.is_player else 46) * unit, 0.56 * width))
+    label = around(x, circle.bottom() + 10 * unit, min(0.8 * width, 110 * unit), 16 * unit)
     yield ("circle", seat, position), Piece(looks.Circle(place.is_player), Pose.of(circle))
     if place.bet:
         yield from _chips(scene, where, column, circle, result)
@@ -105,7 +121,7 @@ def _hand(scene: FeltScene, where: Geometry, column: Column) -> _Placed:
     # Room is kept for the total and the pointer, under the notice and the furniture.
     tallest = bottom - _ceiling(where, column) - 35 * unit
     most = min((_PLAYER_CARD if place.is_player else _BOT_CARD) * unit, tallest / CARD_HEIGHT)
-    span = 0.93 * width
+    span = 0.9 * width
     usual = min(most, span / (1 + 2 * INDEX_STRIP))
     zone = QRectF(x - span / 2, bottom - usual * CARD_HEIGHT, span, usual * CARD_HEIGHT)
     poses = _fan(zone, len(spot.hand.cards), _STEP)
@@ -172,7 +188,7 @@ def _chips(
     scene: FeltScene, where: Geometry, column: Column, circle: QRectF, result: HandResult | None
 ) -> _Placed:
     place, key = scene.places[column.seat], (scene.number, column.seat, column.position)
-    size = min(0.68 * circle.width(), column.width / 3.1)
+    size = min(0.72 * circle.width(), column.width / 3.1)
     y = circle.center().y() + 0.58 * size - STACK_HEIGHT * size / 2
     bet = Pose(column.x, y, size, STACK_HEIGHT * size)
     aside = min(0.5 * circle.width() + 0.58 * size, (column.width - size) / 2)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QDialog
 
 from blackjack.engine.errors import InputError
 from blackjack.engine.forced import Subset
@@ -15,6 +15,7 @@ from blackjack.training.practice import Practice
 from blackjack.training.situation import Situation
 from blackjack.training.words import cost_text, share_text
 from blackjack.window.chart_grid import ChartGrid
+from blackjack.window.figures import report
 from blackjack.window.jobs import coaching
 from blackjack.window.table.ev_panel import EvPanel
 from blackjack.window.table.game import Game
@@ -59,7 +60,7 @@ class TablePage(PlayingArea):
     ) -> None:
         self.setup = setup
         self.tutor = Tutor(worker, practice, bool(setup.forced))
-        super().__init__(Game(setup.table(self.tutor.basic), setup.bet, self.tutor, worker))
+        super().__init__(Game(setup.table(self.tutor.basic), setup.bet, self.tutor))
         self._worker, self._evs_wanted = worker, Latest(worker)
         self._chart_wanted_for = 0
         self._make_strip(switches)
@@ -101,7 +102,7 @@ class TablePage(PlayingArea):
             game.sit(table, setup.bet)
         self._show_setup()
         self.get_ready()
-        self.felt.setFocus()
+        self.hand_keys_to(self.felt)
 
     def start_again(self) -> None:
         self.change_table(self.setup, self.practice)
@@ -212,11 +213,12 @@ class TablePage(PlayingArea):
 
     def _ask_summary(self) -> None:
         def show(lines: list[str]) -> None:
-            box = QMessageBox(
-                QMessageBox.Icon.NoIcon, "Session summary", "\n".join(lines), parent=self
-            )
-            box.setTextFormat(Qt.TextFormat.PlainText)
-            box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            box.open()
+            dialog = QDialog(self)
+            dialog.setWindowTitle("Session summary")
+            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            close = row(None, button("Close", dialog.accept, "primary"))
+            dialog.setLayout(column(report(lines), 6, close, margins=(20, 18)))
+            dialog.setMinimumWidth(self.width() // 2)
+            dialog.open()
 
         self._worker.ask(partial(coaching.summary, self.tutor.lesson), show)

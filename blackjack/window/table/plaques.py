@@ -1,6 +1,6 @@
 """The two panels that lie on the felt. Their lettering scales with the table."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleEvent, QFontMetricsF, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -15,6 +15,8 @@ _WRAPPED = CENTRE | Qt.TextFlag.TextWordWrap
 class Notice(QWidget):
     """A headline and a few lines, over the printed rules."""
 
+    toggled = Signal()
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.headline = self.text = ""
@@ -24,16 +26,18 @@ class Notice(QWidget):
         """With no headline it goes away."""
         self.setVisible(bool(headline))
         if (headline, text) != (self.headline, self.text):
-            self.headline, self.text = headline, text
+            was_shown, self.headline, self.text = bool(self.headline), headline, text
             self.setAccessibleName(headline)
             self.setAccessibleDescription(text)
             QAccessible.updateAccessibility(QAccessibleEvent(self, QAccessible.Event.Alert))
             self.update()
+            if was_shown != bool(headline):
+                self.toggled.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         box = grown(QRectF(self.rect()), -1)
         line = box.height() / 4
-        inside = box.adjusted(0.7 * line, 0.25 * line, -0.7 * line, -0.25 * line)
+        inside = box.adjusted(0.7 * line, 0.35 * line, -0.7 * line, -0.3 * line)
         top = QRectF(inside.left(), inside.top(), inside.width(), 1.3 * line)
         rest = inside.adjusted(0, top.height(), 0, 0)
         size = round(0.74 * line)

@@ -22,6 +22,7 @@ class PlayingArea(QWidget):
     def __init__(self, game: Game) -> None:
         super().__init__()
         self.game = game
+        game.setParent(self)
         self.felt = Felt(game)
         self.controls = Controls(game, self.felt.setFocus)
         self.beside = row(self.felt, gap=0)
@@ -34,6 +35,12 @@ class PlayingArea(QWidget):
             box.installEventFilter(self)
         game.changed.connect(self._show_notice)
         self._show_notice()
+
+    def hand_keys_to(self, control: QWidget) -> None:
+        """Now if this page is on show, and otherwise when it next is."""
+        self.setFocusProxy(control)
+        if self.isVisible():
+            control.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.modifiers() & _CHORDS or not self.answer_key(event):

@@ -1,6 +1,8 @@
 """The empty table, with its rules printed on the cloth."""
 
-from PySide6.QtCore import QPointF
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from blackjack.engine.money import Limits
@@ -36,18 +38,31 @@ def printed_lines(rules: Rules) -> tuple[str, str, str]:
     )
 
 
-def draw_table(painter: QPainter, where: Geometry, rules: Rules, limits: Limits) -> None:
-    unit = where.unit
+def draw_table(painter: QPainter, where: Geometry, limits: Limits) -> None:
     draw_cloth(painter, where.box)
     draw_rail(painter, where.box, where.rail_centre, where.rail_radius, where.rail_width)
     draw_rack(painter, where.rack)
     draw_sign(painter, where.sign, limits)
+
+
+@dataclass(frozen=True)
+class Printing:
+    """A piece rather than part of the cloth, so that it can make way for a notice."""
+
+    rules: Rules
+
+    def draw(self, painter: QPainter, box: QRectF) -> None:
+        _print_rules(painter, box, self.rules)
+
+
+def _print_rules(painter: QPainter, box: QRectF, rules: Rules) -> None:
     headline, small_print, band = printed_lines(rules)
+    unit = box.width() / 560
     radius = 1000 * unit
-    centre = QPointF(where.middle, where.notice.top() - radius)
+    centre = QPointF(box.center().x(), box.top() - radius)
     draw_band(painter, centre, radius + 68 * unit, 255 * unit, 21 * unit, theme.GOLD)
     for text, down, reach, face, color, spacing in (
-        (headline, 30, 210, font(23 * unit, bold=True, serif=True), tint(theme.GOLD, 0.95), 0.1),
+        (headline, 31, 210, font(23 * unit, bold=True, serif=True), tint(theme.GOLD, 0.95), 0.1),
         (small_print, 49, 262, font(12 * unit, serif=True), tint(theme.TEXT, 0.85), 0.04),
         (band, 72.5, 240, font(12 * unit, bold=True, serif=True), tint(theme.GOLD, 0.9), 0.42),
     ):

@@ -101,6 +101,9 @@ class Tutor(QObject):
         if self.practice.coach:
             self._worker.ask(partial(coaching.watch, self.lesson, table, happened))
 
+    def end_round(self, then: Callable[[], None]) -> None:
+        then()
+
     def _consult(self, job: Callable[[], tuple[Remark | None, Score]], answer: Answer) -> None:
         number = self.lesson.number
 

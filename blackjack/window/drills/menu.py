@@ -1,0 +1,92 @@
+"""The drills to choose from, and their options."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+
+from blackjack.training.drills import KINDS, MAX_AT_ONCE
+from blackjack.training.practice import Practice
+from blackjack.window import still_life, theme
+from blackjack.window.art.paint import LEFT, font, grown, painting, slab, tint, write
+from blackjack.window.figures import card
+from blackjack.window.system_choice import SystemChoice
+from blackjack.window.table.page import STARTING_HANDS
+from blackjack.window.waiting import Waiting
+from blackjack.window.widgets import Choice, column, form, label, prepare_button, row
+
+_COLUMNS = 4
+TILES = {
+    "strategy": ("Basic strategy", still_life.hand_against_upcard),
+    "deviations": ("Index plays", still_life.hand_at_a_count),
+    "count": ("Running count", still_life.counted_cards),
+    "decks": ("Decks left", still_life.tray_and_shoe),
+    "true-count": ("True count", still_life.division),
+    "bets": ("Bets", still_life.ramp_of_chips),
+    "exam": ("Exam", still_life.full_table),
+}
+
+
+class Tile(QPushButton):
+    def __init__(self, kind: str, on_click: Callable[[], object]) -> None:
+        name, self._picture = TILES[kind]
+        super().__init__(name)
+        prepare_button(self, name, on_click)
+        self.setAccessibleDescription(KINDS[kind])
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        em, box = self.font().pixelSize(), grown(QRectF(self.rect()), -1)
+        inside = grown(box, -0.6 * em)
+        picture = inside.adjusted(0, 0, 0, -5.3 * em)
+        name = QRectF(
+            inside.left() + em / 2, picture.bottom() + em / 2, inside.width() - em, 1.8 * em
+        )
+        edge = "white" if self.hasFocus() else theme.GOLD if self.underMouse() else theme.RAISED
+        with painting(self) as painter:
+            slab(painter, box, 0.8 * em, theme.PANEL, edge, 1 if edge == theme.RAISED else 2)
+            still_life.draw_still_life(painter, picture, self._picture, em / 2)
+            write(painter, name, self.text(), font(1.2 * em, bold=True), theme.GOLD, LEFT)
+            painter.setFont(font(0.95 * em))
+            painter.setPen(tint(theme.MUTED))
+            text = name.adjusted(0, name.height(), 0, 3 * em)
+            painter.drawText(text, Qt.TextFlag.TextWordWrap, self.accessibleDescription())
+
+
+class Menu(QWidget):
+    def __init__(self, practice: Practice, waiting: Waiting, start: Callable[[str], None]) -> None:
+        super().__init__()
+        self.tiles = {kind: Tile(kind, partial(start, kind)) for kind in KINDS}
+        self.questions: Choice[int | None] = Choice(
+            "Questions", {None: "Usual", **{n: str(n) for n in (5, 10, 20, 50, 100)}}
+        )
+        self.hands = Choice("Strategy hands", STARTING_HANDS)
+        self.system = SystemChoice(practice.counter)
+        self.at_once = Choice("Cards a flash", {n: str(n) for n in range(1, MAX_AT_ONCE + 1)})
+        self.pace = Choice("Time a flash", {s: f"{s:g} s" for s in (2, 1.5, 1, 0.75, 0.5, 0.3)})
+        self.pace.select(1)
+        self.game = label(role="muted")
+        options = form(self.questions, self.hands, self.system, self.at_once, self.pace)
+        grid = QGridLayout()
+        grid.setSpacing(10)
+        for number, cell in enumerate([*self.tiles.values(), card("Options", options, None)]):
+            down, across = divmod(number, _COLUMNS)
+            grid.addWidget(cell, down, across)
+            grid.setRowStretch(down, 1)
+            grid.setColumnStretch(across, 1)
+        top = row(label("Drills", "title"), 4, self.game, 20, waiting)
+        top.setStretchFactor(waiting, 1)
+        whole = column(top, grid, gap=10, margins=(12, 12))
+        whole.setStretch(1, 1)
+        self.setLayout(whole)
+        self.setFocusProxy(self.tiles["strategy"])
+
+    def adapt(self, practice: Practice) -> Practice:
+        """Indices and a ramp belong to their own system."""
+        if self.system.value == practice.counter:
+            return practice
+        return replace(practice, counter=self.system.value, indices=None, ramp=None)

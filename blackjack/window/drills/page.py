@@ -1,0 +1,114 @@
+"""The Drills page: the menu, then the drill or the exam, then its score."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from blackjack.engine.errors import InputError
+from blackjack.engine.rule_text import summarize
+from blackjack.training.drills import EXAM, Options
+from blackjack.training.exam import Exam
+from blackjack.training.practice import Practice
+from blackjack.training.questions import Drill
+from blackjack.training.records import Record
+from blackjack.window.drills.exam import ExamRoom
+from blackjack.window.drills.menu import TILES, Menu
+from blackjack.window.drills.quiz import Quiz
+from blackjack.window.figures import report, scrolling
+from blackjack.window.jobs import drilling
+from blackjack.window.still_life import StillLife
+from blackjack.window.waiting import Waiting
+from blackjack.window.widgets import button, column, evenly, label, panel, row
+
+if TYPE_CHECKING:
+    from blackjack.window.main_window import MainWindow
+
+
+class DrillsPage(QStackedWidget):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self._window = window
+        self.waiting = Waiting(window.new_worker())
+        self.menu = Menu(window.table.practice, self.waiting, self._start)
+        self.addWidget(self.menu)
+        self.setFocusProxy(self.menu)
+        window.table_changed.connect(self._show_game)
+        self._show_game()
+
+    def _show_game(self) -> None:
+        table = self._window.table
+        self.menu.game.setText(
+            f"for {'your plan at ' if table.setup.plan else ''}{summarize(table.setup.rules)}"
+        )
+        self.menu.system.select(table.practice.counter, table.practice.counter.system.name)
+
+    def _start(self, kind: str) -> None:
+        self._turn_to(self.menu)
+        menu, setup = self.menu, self._window.table.setup
+        practice = menu.adapt(self._window.table.practice)
+        if kind == EXAM:
+            self.waiting.run("Setting the table…", practice.for_counting, self._examine)
+            return
+        options = Options(
+            menu.questions.value,
+            setup.seed,
+            menu.hands.value,
+            menu.at_once.value,
+            unit=setup.limits.minimum if setup.plan else Options.unit,
+        )
+        job = partial(drilling.ready_drill, kind, practice, options)
+        self.waiting.run("Choosing the questions…", job, partial(self._quiz, kind))
+
+    def _quiz(self, kind: str, drill: Drill) -> None:
+        drill.save = self._save
+        quiz = Quiz(drill, self.menu.pace.value, lambda: self._window.speed.value)
+        quiz.finished.connect(lambda: self._show_score(kind, drill.score.lines()))
+        self._turn_to(quiz)
+
+    def _examine(self, practice: Practice) -> None:
+        setup = self._window.table.setup
+        limits = setup.limits if setup.plan else None
+        try:
+            exam = Exam(practice, seed=setup.seed, limits=limits, save=self._save)
+        except InputError as error:
+            self.waiting.complain(str(error))
+            return
+        room = ExamRoom(exam, practice, self._window.worker)
+        room.game.speed = self._window.speed.value
+        self._window.speed_changed.connect(room.game.set_speed)
+        room.finished.connect(lambda: self._show_score(EXAM, exam.report()))
+        self._turn_to(room)
+
+    def _save(self, record: Record) -> None:
+        self._window.worker.ask(partial(drilling.save, record))
+
+    def _show_score(self, kind: str, lines: Sequence[str]) -> None:
+        name, picture = TILES[kind]
+        again = button("Again", partial(self._start, kind), "primary")
+        back = button("All drills", partial(self._turn_to, self.menu))
+        progress = button("Your progress", partial(self._window.show_page, "Progress"))
+        score = scrolling(column(report(lines), None), "Your score")
+        text = column(
+            label(name, "title"), 6, score, row(again, back, progress, None), margins=(24, 20)
+        )
+        ending = panel(
+            "", column(evenly(StillLife(picture), panel("card", text)), margins=(12, 12))
+        )
+        ending.setFocusProxy(score)  # not a button, which one key too many would press
+        self._turn_to(ending)
+
+    def _turn_to(self, view: QWidget) -> None:
+        old = self.currentWidget()
+        if view is not self.menu:
+            self.addWidget(view)
+        self.setCurrentWidget(view)
+        self.setFocusProxy(view)
+        if self.isVisible():
+            view.setFocus()
+        if isinstance(old, ExamRoom):
+            old.game.leave()
+        if old and old is not self.menu:
+            self.removeWidget(old)
+            old.deleteLater()

@@ -1,0 +1,65 @@
+"""Results laid out to be read: headline figures, tables and reports."""
+
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QScrollArea, QWidget
+
+from blackjack.window.widgets import Part, column, label, panel
+
+_ALIGNMENTS = {"<": Qt.AlignmentFlag.AlignLeft, ">": Qt.AlignmentFlag.AlignRight}
+
+
+def card(title: str, *parts: Part) -> QFrame:
+    return panel("card", column(label(title, "heading"), *parts, margins=(14, 11), gap=6))
+
+
+def tile(name: str, value: str, note: str = "") -> QFrame:
+    parts = label(name.upper(), "caption"), label(value, "figure"), label(note, "muted", wraps=True)
+    return panel("card", column(*parts, None, margins=(14, 9), gap=1))
+
+
+def table(heading: Sequence[str], rows: Iterable[Sequence[str]], alignments: str) -> QGridLayout:
+    """`alignments` has `<` or `>` for each column."""
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(12)
+    grid.setVerticalSpacing(4)
+    for down, cells in enumerate([[text.upper() for text in heading], *rows]):
+        for across, (text, side) in enumerate(zip(cells, alignments, strict=False)):
+            cell = label(text.replace("+/-", "±"), "small" if down else "caption")
+            grid.addWidget(cell, down, across, _ALIGNMENTS[side] | Qt.AlignmentFlag.AlignTop)
+    return grid
+
+
+def report(lines: Iterable[str]) -> QLayout:
+    """The trainer's lines, in which headings are flush left and their details are indented."""
+    parts: list[Part] = []
+    for line in lines:
+        is_detail = line.startswith(" ")
+        parts += [] if is_detail or not parts else [8]
+        parts.append(label(line.strip(), "status" if is_detail else "heading", wraps=True))
+    return column(*parts, gap=5)
+
+
+class Slot(QWidget):
+    """A place whose contents are replaced whole."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._holder = column()
+        self._contents: QWidget | None = None
+        self.setLayout(self._holder)
+
+    def fill(self, layout: QLayout) -> None:
+        old, self._contents = self._contents, panel("", layout)
+        self._holder.addWidget(self._contents)
+        if old:
+            old.setParent(None)
+            old.deleteLater()
+
+
+def scrolling(layout: QLayout, name: str) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setAccessibleName(name)
+    area.setWidget(panel("scrolled", layout))
+    return area

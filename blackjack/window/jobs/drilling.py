@@ -1,0 +1,56 @@
+"""Making drills, and reading and adding to the practice history."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from blackjack.strategy.chart import Chart
+from blackjack.training.practice import Practice
+from blackjack.training.records import Record
+from blackjack.window.jobs.coaching import journal
+
+if TYPE_CHECKING:
+    from blackjack.training.drills import Options
+    from blackjack.training.progress import Leak, Tally
+    from blackjack.training.questions import Drill
+
+_TREND_POINTS = 24
+_DECISIONS_A_POINT = 10
+_LEAKS = 5
+
+
+class History(NamedTuple):
+    """What the Progress page shows. The records themselves may be many, and stay behind."""
+
+    total: "Tally"
+    days: int
+    chart: Chart
+    cells: dict[tuple[str, int], "Tally"]
+    trend: list[tuple[int, float]]
+    leaks: list["Leak"]
+    skills: dict[str, "Tally"]
+
+
+def ready_drill(kind: str, practice: Practice, options: "Options") -> "Drill":
+    from blackjack.training.drills import make_drill
+
+    return make_drill(kind, practice, options, journal().records()).prepared()
+
+
+def save(record: Record) -> None:
+    journal().save(record)
+
+
+def history(practice: Practice) -> History:
+    from blackjack.store.journal import saved_records
+    from blackjack.training.progress import Progress, Tally
+
+    progress = Progress(saved_records())
+    points = min(_TREND_POINTS, progress.decisions // _DECISIONS_A_POINT)
+    return History(
+        Tally(progress.decisions, progress.mistakes, progress.cost),
+        len(progress.days),
+        practice.chart_in_use(),
+        progress.cells,
+        progress.trend(points),
+        progress.leaks(_LEAKS),
+        progress.skills,
+    )

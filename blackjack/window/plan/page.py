@@ -1,0 +1,198 @@
+"""The Plan page: from a bankroll and a spread to a ramp, its win and its risk."""
+
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QWidget
+
+from blackjack.counting import planner
+from blackjack.counting.kept import DEFAULT_ROUNDS, Run
+from blackjack.counting.outlook import DEFAULT_HOURS, Outlook
+from blackjack.engine.errors import BlackjackError, InputError, quoted
+from blackjack.engine.money import MAX_CHIPS, SMALLEST_CHIP, Limits, format_chips, parse_chips
+from blackjack.engine.parsing import number_or_none, parse_whole
+from blackjack.files.atomic import output_format
+from blackjack.files.plan_file import MAX_ROUNDS_PER_HOUR, write_plan
+from blackjack.reports import plan_text
+from blackjack.reports.figure import FIGURE_FORMATS
+from blackjack.strategy.count import MAX_COUNT
+from blackjack.strategy.plan import Plan
+from blackjack.strategy.ramp import MAX_UNITS
+from blackjack.window.figures import Slot, scrolling
+from blackjack.window.file_choice import choose_file
+from blackjack.window.jobs import planning
+from blackjack.window.plan.outcome import lay_out_plan
+from blackjack.window.still_life import StillLife, ramp_of_chips
+from blackjack.window.system_choice import SystemChoice
+from blackjack.window.waiting import Waiting
+from blackjack.window.widgets import Choice, allow, button, column, field, form, label, panel, row
+
+if TYPE_CHECKING:
+    from blackjack.window.main_window import MainWindow
+
+_ROUNDS = {10**8: "100 million", DEFAULT_ROUNDS: "1 billion", 10**10: "10 billion"}
+
+
+class PlanPage(QWidget):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self._window = window
+        self.outlook: Outlook | None = None
+        self.waiting = Waiting(window.new_worker())
+        self._make_form()
+        self.make = button("Make the plan", self._make, "primary")
+        self.save = button("Save plan…", self._ask_where_for_plan)
+        self.save_sheet = button("Save sheet…", self._ask_where_for_sheet)
+        self.practise = button("Practise this plan", self._practise, "primary")
+        self._game, self._made_for = (
+            label(role="muted", wraps=True),
+            label(role="muted", wraps=True),
+        )
+        self._results = Slot()
+        self._results.fill(_invitation())
+        controls = form(
+            *list(self.fields.values())[:3],
+            self.system,
+            *list(self.fields.values())[3:],
+            self.rounds,
+        )
+        asks = column(
+            label("Plan a game", "title"),
+            self._game,
+            4,
+            controls,
+            4,
+            self.make,
+            self.waiting,
+            None,
+            margins=(14, 12),
+        )
+        keep = row(self._made_for, self.save, self.save_sheet, self.practise)
+        keep.setStretch(0, 1)
+        shown = column(scrolling(column(self._results), "The plan"), keep, gap=10)
+        self.setLayout(row(panel("column", asks), shown, gap=12, margins=(12, 12)))
+        self.setFocusProxy(self.fields["bankroll"])
+        self.waiting.busy_changed.connect(self._allow)
+        window.table_changed.connect(self._show_game)
+        self._show_game()
+        self._allow(False)
+
+    def _make_form(self) -> None:
+        self.fields = {
+            "bankroll": field("Bankroll", format_chips(planner.DEFAULT_BANKROLL)),
+            "minimum": field("Minimum bet", format_chips(planner.DEFAULT_MINIMUM)),
+            "spread": field("Spread, 1 to", str(planner.DEFAULT_SPREAD)),
+            "sit_out": field("Sit out below"),
+            "pace": field("Rounds an hour", str(Plan.rounds_per_hour)),
+            "hours": field("Trip, in hours", str(DEFAULT_HOURS)),
+        }
+        self.fields["sit_out"].setPlaceholderText("never")
+        self.fields["sit_out"].setToolTip("Bet nothing while the count is below this")
+        for box in self.fields.values():
+            box.returnPressed.connect(lambda: self.make.click())
+        self.system = SystemChoice(self._window.table.practice.counter)
+        self.rounds = Choice("Rounds to try", _ROUNDS)
+        self.rounds.select(DEFAULT_ROUNDS)
+
+    def _show_game(self) -> None:
+        table = self._window.table.setup
+        company = f"seat {table.seat + 1} of {table.bots + 1}" if table.bots else "playing alone"
+        self._game.setText(
+            f"{plan_text.describe_game(table.rules)}, {company}. Change it in Rules."
+        )
+
+    def _request(self) -> planner.Request:
+        table = self._window.table.setup
+        typed = {name: box.text().strip() for name, box in self.fields.items()}
+        minimum, spread = parse_chips(typed["minimum"], "the minimum bet"), _spread(typed["spread"])
+        largest = min(MAX_CHIPS, minimum * spread // SMALLEST_CHIP * SMALLEST_CHIP)
+        floor = None
+        if typed["sit_out"].lower() not in ("", "never"):
+            floor = parse_whole(
+                typed["sit_out"], "the count to sit out below", -MAX_COUNT, MAX_COUNT
+            )
+        return planner.Request(
+            table.rules,
+            bankroll=parse_chips(typed["bankroll"], "the bankroll"),
+            limits=Limits(minimum, largest),
+            spread=spread,
+            sit_out_below=floor,
+            counter=self.system.value,
+            rounds_per_hour=parse_whole(
+                typed["pace"], "the rounds an hour", 1, MAX_ROUNDS_PER_HOUR
+            ),
+            hours=parse_whole(typed["hours"], "the trip's hours", 1, planner.MAX_HOURS),
+            run=Run(self.rounds.value, table.seed, table.bots, table.seat + 1),
+        )
+
+    def _make(self) -> None:
+        try:
+            job = partial(planning.plan, self._request())
+        except InputError as error:
+            self.waiting.complain(str(error))
+        else:
+            self.waiting.run("Starting…", job, self._show)
+
+    def _show(self, planned: planning.Planned) -> None:
+        outlook = self.outlook = planned.outlook
+        self._window.plan = outlook.plan
+        self._window.plan_run = Run(outlook.run.rounds, outlook.run.seed)
+        self._results.fill(lay_out_plan(planned))
+        self._made_for.setText(f"For {plan_text.describe_game(outlook.plan.rules)}")
+        self._allow(False)
+
+    def _allow(self, is_busy: bool) -> None:
+        busy = "Wait for the work in hand, or cancel it." if is_busy else None
+        allow(self.make, busy)
+        for control in (self.save, self.save_sheet, self.practise):
+            allow(control, busy if self.outlook else "Make a plan first.")
+
+    def _practise(self) -> None:
+        assert self.outlook is not None
+        self._window.practise(self.outlook.plan)
+
+    def _ask_where_for_plan(self) -> None:
+        choose_file(self, "Plan", [".toml"], self._save_plan, "plan")
+
+    def _ask_where_for_sheet(self) -> None:
+        choose_file(self, "Sheet", sorted(FIGURE_FORMATS), self._save_sheet, "plan")
+
+    def _save_plan(self, path: Path) -> None:
+        assert self.outlook is not None
+        try:
+            output_format(path, [".toml"])
+            write_plan(path, self.outlook.plan)
+        except BlackjackError as error:
+            self.waiting.complain(str(error))
+        else:
+            self.waiting.say(f"Saved {path.name}.")
+
+    def _save_sheet(self, path: Path) -> None:
+        assert self.outlook is not None
+        job = partial(planning.save_sheet, self.outlook, path)
+        self.waiting.run(
+            "Drawing the sheet…", job, lambda _: self.waiting.say(f"Saved {path.name}.")
+        )
+
+
+def _spread(text: str) -> Fraction:
+    spread = number_or_none(text.removeprefix("1-").removeprefix("1:"))
+    if spread is None or not 1 <= spread <= MAX_UNITS:
+        raise InputError(f"the spread must be from 1 to {MAX_UNITS:,}, not {quoted(text)}")
+    return spread
+
+
+def _invitation() -> QLayout:
+    title = label("What is this game worth to a counter?", "title")
+    text = label(
+        "A plan derives the index plays for your table, simulates it, and fits the bets to your "
+        "spread. You get the ramp, the win per hour and the risk of ruin, with their errors.",
+        "status",
+        wraps=True,
+    )
+    for each in (title, text):
+        each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return column(StillLife(ramp_of_chips), 8, title, row(70, text, 70), 30)

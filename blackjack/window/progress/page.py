@@ -1,0 +1,170 @@
+"""The Progress page: the practice history that the terminal shares, and the forecast."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout, QWidget
+
+from blackjack.counting.kept import Run
+from blackjack.engine.errors import BlackjackError
+from blackjack.files.plan_file import read_plan
+from blackjack.reports.chart_style import Spot
+from blackjack.reports.plan_text import describe_game
+from blackjack.reports.progress_style import error_color, error_label
+from blackjack.training.words import counted, share_text
+from blackjack.window import theme, words
+from blackjack.window.chart_grid import ChartGrid
+from blackjack.window.figures import Slot, card, scrolling, table, tile
+from blackjack.window.file_choice import choose_file
+from blackjack.window.jobs import drilling, planning
+from blackjack.window.jobs.drilling import History
+from blackjack.window.plots import Trend
+from blackjack.window.still_life import StillLife, hand_against_upcard
+from blackjack.window.waiting import Waiting
+from blackjack.window.widgets import allow, button, column, evenly, label, row
+from blackjack.window.worker import Latest
+
+if TYPE_CHECKING:
+    from blackjack.window.main_window import MainWindow
+
+
+class ProgressPage(QWidget):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self._window, self._wanted = window, Latest(window.worker)
+        self.history: History | None = None
+        self.errors = ChartGrid("Your errors, cell by cell")
+        self.waiting = Waiting(window.new_worker())
+        self.forecast = button("Forecast", self._foresee, "primary")
+        self.open_plan = button("Open a plan…", self._ask_for_plan)
+        self._about_plan = label(role="muted", wraps=True)
+        self._record, self._foreseen = Slot(), Slot()
+        self._record.fill(column(label("Reading your history…", "muted"), None))
+        asking = row(self._about_plan, self.open_plan, self.forecast)
+        asking.setStretch(0, 1)
+        ahead = card("Forecast", asking, self.waiting, self._foreseen)
+        left = column(self._record, ahead, gap=10)
+        left.setStretch(0, 1)
+        chart = card("Where you go wrong", self.errors, _legend())
+        whole = row(scrolling(left, "Your record"), chart, gap=10, margins=(12, 12))
+        whole.setStretch(0, 2)
+        whole.setStretch(1, 1)
+        self.setLayout(whole)
+        self.waiting.busy_changed.connect(self._show_plan)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        job = partial(drilling.history, self._window.table.practice)
+        self._wanted.ask(job, self._show, self._complain)
+        self._show_plan(self.waiting.worker.is_busy)
+
+    def _show(self, history: History) -> None:
+        self.history = history
+        self.errors.show_chart(history.chart, partial(_mark, history))
+        self._record.fill(_record(history) if history.skills else self._invitation())
+
+    def _complain(self, problem: str) -> None:
+        self._record.fill(column(label(words.sentence(problem), "problem", wraps=True), None))
+
+    def _invitation(self) -> QLayout:
+        text = label(
+            "Play in Coach mode or take a drill, and your record will show here.", "status"
+        )
+        text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        start = button("Go to the drills", partial(self._window.show_page, "Drills"), "primary")
+        return column(StillLife(hand_against_upcard), 4, text, row(None, start, None), 4)
+
+    def _show_plan(self, is_busy: bool) -> None:
+        plan = self._window.plan
+        about = f"for {describe_game(plan.rules)}" if plan else "once you make or open a plan"
+        self._about_plan.setText(f"Your win and risk as you really play, {about}.")
+        busy = "Wait for the work in hand, or cancel it." if is_busy else None
+        allow(self.forecast, busy if plan else "Make or open a plan first.")
+        allow(self.open_plan, busy)
+        self.waiting.setVisible(bool(self.waiting.note.text()))
+
+    def _ask_for_plan(self) -> None:
+        choose_file(self, "Plan", [".toml"], self._open)
+
+    def _open(self, path: Path) -> None:
+        try:
+            self._window.plan, self._window.plan_run = read_plan(path), None
+        except BlackjackError as error:
+            self.waiting.complain(str(error))
+        else:
+            self._foresee()
+
+    def _foresee(self) -> None:
+        assert self._window.plan is not None
+        self._foreseen.fill(column())
+        job = partial(planning.foresee, self._window.plan, self._window.plan_run or Run())
+        self.waiting.run("Starting…", job, self._show_forecast)
+
+    def _show_forecast(self, foreseen: planning.Foreseen) -> None:
+        rows = table(("", "Perfect play", "Your play", "Likely range"), foreseen.rows, "<>>>")
+        notes = label(" ".join(foreseen.notes), "small", wraps=True)
+        self._foreseen.fill(column(rows, notes))
+
+
+def _record(history: History) -> QLayout:
+    decisions, mistakes, cost = history.total
+    accuracy = share_text(decisions - mistakes, decisions) if decisions else "–"
+    rate = f"{100 * cost / decisions:.2f} in 100 decisions" if decisions else ""
+    skills = [
+        (name, f"{asked:,}", share_text(asked - wrong, asked))
+        for name, (asked, wrong, _) in history.skills.items()
+    ]
+    leaks = [
+        (
+            leak.name,
+            f"{leak.taught}, not {leak.usual}",
+            f"{leak.mistakes:,} of {leak.decisions:,}",
+            f"{leak.cost:,.2f}",
+        )
+        for leak in history.leaks
+    ]
+    early = column(
+        None, row(None, label("The trend shows after 20 decisions.", "muted"), None), None
+    )
+    rows = column(
+        evenly(
+            tile("Accuracy", accuracy, counted(mistakes, "mistake")),
+            tile("Decisions", f"{decisions:,}", f"on {counted(history.days, 'day')}"),
+            tile("Cost of mistakes", f"{cost:,.2f} bets", rate),
+        ),
+        card("Accuracy over time", Trend(history.trend) if len(history.trend) > 1 else early),
+        row(
+            card(
+                "Worst leaks",
+                table(("Hand", "Play", "Missed", "Bets lost"), leaks, "<<>>")
+                if leaks
+                else label("None so far.", "muted"),
+                None,
+            ),
+            card("Skills", table(("Skill", "Asked", "Right"), skills, "<>>"), None),
+            gap=10,
+        ),
+        gap=10,
+    )
+    rows.setStretch(1, 1)
+    return rows
+
+
+def _mark(history: History, spot: Spot) -> tuple[str, str, str]:
+    tally = history.cells.get(spot)
+    if tally is None:
+        return theme.RAISED, "", "Not met yet."
+    told = f"Missed {tally.mistakes:,} of {tally.decisions:,}, at a cost of {tally.cost:,.2f} bets."
+    if not tally.mistakes:
+        return "#1f5a3d", "✓", told
+    return error_color(tally), error_label(tally).strip().replace("!!", "100"), told
+
+
+def _legend() -> QWidget:
+    return label(
+        "The percentage of each hand that you missed. A tick is none; blank is not met yet.",
+        "muted",
+        wraps=True,
+    )

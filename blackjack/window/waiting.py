@@ -1,0 +1,65 @@
+"""A long job on a process of its own, with a progress bar and a button that cancels it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from blackjack.window import words
+from blackjack.window.widgets import button, column, label, row, set_role
+from blackjack.window.worker import Result, Worker
+
+_STEPS = 1000
+
+
+class Waiting(QWidget):
+    """One job at a time. When it is idle it shows the last word, or nothing."""
+
+    busy_changed = Signal(bool)
+
+    def __init__(self, worker: Worker) -> None:
+        super().__init__()
+        self.worker = worker
+        self.note = label(wraps=True)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Progress")
+        self.cancel = button("Cancel", self.stop, "slim")
+        line = row(column(self.note, self.bar, gap=4), self.cancel)
+        line.setStretch(0, 1)
+        self.setLayout(line)
+        worker.progressed.connect(self._advance)
+        self.say("")
+
+    def run(self, text: str, job: Callable[[], Result], then: Callable[[Result], object]) -> None:
+        def finish(result: Result) -> None:
+            self.say("")
+            then(result)
+
+        if self.worker.is_busy:
+            self.worker.stop()
+        self._show(text, "muted", is_busy=True)
+        self.bar.setRange(0, 0)
+        self.worker.ask(job, finish, self.complain)
+
+    def stop(self) -> None:
+        self.worker.stop()
+        self.say("Cancelled.")
+
+    def say(self, text: str) -> None:
+        self._show(text, "muted", is_busy=False)
+
+    def complain(self, problem: str) -> None:
+        self._show(words.sentence(problem), "problem", is_busy=False)
+
+    def _show(self, text: str, role: str, *, is_busy: bool) -> None:
+        set_role(self.note, role)
+        self.note.setText(text)
+        self.bar.setVisible(is_busy)
+        self.cancel.setVisible(is_busy)
+        self.busy_changed.emit(is_busy)
+
+    def _advance(self, progress: tuple[str, float | None]) -> None:
+        step, share = progress
+        self.note.setText(f"{step}…" if share is None else f"{step}: {share:.0%}")
+        self.bar.setRange(0, 0 if share is None else _STEPS)
+        self.bar.setValue(round(_STEPS * (share or 0)))
