@@ -77,7 +77,7 @@ class Choices:
 
     def seating(self, bots: int | None, seat: int | None) -> tuple[int, int]:
         """The bots and the seat, counted from 1: as given, or else as planned, or else alone."""
-        planned_bots, planned_seat = getattr(self.plan, "bots", 0), getattr(self.plan, "seat", 1)
+        planned_bots, planned_seat = (self.plan.bots, self.plan.seat) if self.plan else (0, 1)
         bots = parse_whole(planned_bots if bots is None else bots, "bots", 0, MAX_SEATS - 1)
         seat = min(planned_seat, bots + 1) if seat is None else seat
         return bots, parse_whole(seat, f"with {bots} bots, the seat", 1, bots + 1)

@@ -56,14 +56,30 @@ def count_rows(tables: Record, shoes: Record, first: Whole) -> None:
         for lane in range(LANES):
             card, tag = shoes.cards[start + lane], np.int16(0)
             for value in range(TEN):  # unlike a look-up, this runs on vector instructions
-                tag = np.int16(tag | tables.tags[value] & -np.int16(card == value))
+                its_tag = tables.tags[value]
+                tag = its_tag if card == value else tag
             shoes.running[start + LANES + lane] = shoes.running[start + lane] + tag
+
+
+@part
+def find_tally_rows(tables: Record, shoes: Record, playing: Whole) -> None:
+    """For each turn's count before the deal. The look-ups come first, so the rest is vectorised."""
+    for turn in range(playing):
+        start = unsigned(shoes.starts[turn])
+        shoes.fine_counts[turn] = shoes.running[start] * tables.rates[start // unsigned(LANES)]
+    for turn in range(LANES):
+        shoes.tally_rows[turn] = tally_row(tables, _rounded(tables, shoes.fine_counts[turn]))
 
 
 @inlined
 def true_count(tables: Record, running: Whole, seen: Whole) -> Whole:
-    rounding = tables.roundings[unsigned(running < 0)]
-    return running * tables.rates[unsigned(seen)] + rounding >> RATE_BITS
+    return _rounded(tables, running * tables.rates[unsigned(seen)])
+
+
+@inlined
+def _rounded(tables: Record, fine_count: Whole) -> Whole:
+    positive, negative = tables.roundings[0], tables.roundings[1]
+    return fine_count + (positive + (negative - positive & fine_count >> 63)) >> RATE_BITS
 
 
 @inlined

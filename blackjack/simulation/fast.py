@@ -1,7 +1,7 @@
 """The fast kernel: any table, seats and count, without forced cards or a log.
 
 A plain simulator loses its time to mispredicted branches. Here many shoes play a round together,
-a stage at a time. In a stage every hand takes three steps through the state table, whether it
+a stage at a time. In a stage every hand takes two steps through the state table, whether it
 needs them or not. The few that need more, or the count, or a split, go on a list for later: each
 is written to the list, whose end then moves on or not, so that takes no branch either.
 
@@ -12,7 +12,7 @@ the queue of shoes that have yet to reach the cut card.
 import numpy as np
 
 from blackjack.engine.cards import TEN
-from blackjack.simulation.counts import answer, count_rows, tally_row, true_count
+from blackjack.simulation.counts import answer, count_rows, find_tally_rows, true_count
 from blackjack.simulation.layout import (
     AWAITS_DEALER,
     BEFORE_PLAY,
@@ -35,14 +35,14 @@ from blackjack.simulation.layout import (
     Whole,
     unsigned,
 )
-from blackjack.simulation.shuffle import draw_rows, entry, fill_lane, inlined, part, stream_of
+from blackjack.simulation.shuffle import draw_rows, entry, inlined, part, stream_of
 
 _ROW = unsigned(LANES)
 _TEN = unsigned(TEN)
 _BITS = unsigned(STATE_BITS)
 _SPLITS = unsigned(SPLITS)
 _ONE = unsigned(1)
-_MORE_ROWS = 4
+_MORE_ROWS = 2
 
 
 @entry
@@ -76,12 +76,14 @@ def play_fast(
 @part
 def _open_shoes(tables: Record, shoes: Record, key: Whole, first_shoe: int) -> None:
     shoes.drawn = 0
+    running, size = tables.first_running, tables.bounds[0, TEN - 1]
     for lane in range(LANES):
         shoes.streams[lane] = stream_of(key, first_shoe + lane)
-        shoes.starts[lane] = lane
-        shoes.running[lane] = tables.first_running
-    for lane in range(LANES):
-        fill_lane(tables, shoes, lane, 0)
+        shoes.starts[lane], shoes.running[lane], shoes.sizes[lane] = lane, running, size
+    for card in range(TEN):
+        bound = tables.bounds[0, card]
+        for lane in range(LANES):
+            shoes.bounds[card, lane] = bound
 
 
 @part
@@ -119,26 +121,25 @@ def _dealer_places(tables: Record) -> tuple[Whole, Whole]:
 
 
 @inlined
-def _three_steps(tables: Record, shoes: Record, state: Whole, at: Whole) -> tuple[Whole, Whole]:
+def _two_steps(tables: Record, shoes: Record, state: Whole, at: Whole) -> tuple[Whole, Whole]:
     second = unsigned(tables.steps[state + shoes.cards[at]])
-    third = unsigned(tables.steps[second + shoes.cards[at + _ROW]])
-    last = unsigned(tables.steps[third + shoes.cards[at + _ROW + _ROW]])
-    return last, at + (state + second + third & unsigned(3)) * _ROW  # the odd states took a card
+    last = unsigned(tables.steps[second + shoes.cards[at + _ROW]])
+    return last, at + (state + second & unsigned(3)) * _ROW  # the odd states took a card
 
 
 @inlined
 def _advance(
     tables: Record, shoes: Record, who: Whole, turn: Whole, state: Whole, at: Whole, listed: Whole
 ) -> Whole:
-    """Play a hand on, list it if it is not finished, and return the length of the list."""
-    state, shoes.ats[turn] = _three_steps(tables, shoes, state, at)
-    shoes.states[who, turn] = state
-    shoes.listed[listed] = turn
-    return listed + unsigned(state >= _SPLITS)
+    """Play a hand on, write it just past the end of the list, and return its state."""
+    state, shoes.ats[turn] = _two_steps(tables, shoes, state, at)
+    shoes.states[who, turn], shoes.listed[listed] = state, turn
+    return state
 
 
 @part
 def _open_hands(tables: Record, shoes: Record, playing: Whole, seat: Whole, who: Whole) -> Whole:
+    """Deal a seat in and begin its play. Returns how many unfinished hands are listed."""
     to_up, to_hole = _dealer_places(tables)
     to_first = seat * _ROW
     to_second = to_first + to_up + _ROW
@@ -149,7 +150,8 @@ def _open_hands(tables: Record, shoes: Record, playing: Whole, seat: Whole, who:
         column = unsigned(tables.columns[shoes.cards[start + to_up], shoes.cards[start + to_hole]])
         spot = column + shoes.cards[start + to_first] * _TEN + shoes.cards[start + to_second]
         state = unsigned(tables.openings[who, spot])
-        listed = _advance(tables, shoes, who, turn, state, unsigned(shoes.ats[turn]), listed)
+        state = _advance(tables, shoes, who, turn, state, unsigned(shoes.ats[turn]), listed)
+        listed += unsigned(state >= _SPLITS)
     return listed
 
 
@@ -162,7 +164,8 @@ def _open_dealers(tables: Record, shoes: Record, playing: Whole) -> Whole:
         hole, at = (start + to_hole, at) if peek else (at, at + _ROW)
         up, second = shoes.cards[start + to_up], shoes.cards[hole]
         state = unsigned(tables.dealer_starts[shoes.live[turn], up, second])
-        listed = _advance(tables, shoes, unsigned(DEALER), turn, state, at, listed)
+        state = _advance(tables, shoes, unsigned(DEALER), turn, state, at, listed)
+        listed += unsigned(state > _SPLITS)
     return listed
 
 
@@ -177,8 +180,7 @@ def _finish_hands(tables: Record, shoes: Record, listed: Whole, who: Whole) -> W
             state, at = unsigned(shoes.states[who, turn]), unsigned(shoes.ats[turn])
             if asks:
                 state = _consult_count(tables, shoes, turn, state, at)
-            _advance(tables, shoes, who, turn, state, at, left)
-            state = unsigned(shoes.states[who, turn])
+            state = _advance(tables, shoes, who, turn, state, at, left)
             shoes.splits[splits] = turn
             splits += unsigned(state == _SPLITS)
             left += unsigned(state > _SPLITS)
@@ -223,7 +225,7 @@ def _play_split(tables: Record, shoes: Record, turn: Whole, seat: Whole, who: Wh
         while True:
             if tables.counts:
                 state = _consult_count(tables, shoes, turn, state, at)
-            state, at = _three_steps(tables, shoes, state, at)
+            state, at = _two_steps(tables, shoes, state, at)
             if state <= _SPLITS:
                 break
         shoes.live[turn] |= state & AWAITS_DEALER
@@ -235,7 +237,7 @@ def _play_split(tables: Record, shoes: Record, turn: Whole, seat: Whole, who: Wh
 
 @inlined
 def _add_to_sum(tables: Record, shoes: Record, turn: Whole, state: Whole, later: Whole) -> Whole:
-    """Add a hand to the turn's own state, which then settles like any other. Returns that."""
+    """Begin the turn's own end with a hand, or add a `later` one. Returns that end's row."""
     end = unsigned(FIRST_SUM) + turn
     tables.stakes[end] = tables.stakes[end] * np.int64(later) + tables.stakes[state >> _BITS]
     for dealer in range(unsigned(DEALER_ENDS)):
@@ -270,9 +272,11 @@ def _settle(
     """Tally the round, and queue the shoes that go on. Returns how many those are."""
     cut, undrawn = unsigned(tables.cut) * _ROW, unsigned(shoes.drawn + 1) * _ROW
     counts, kept, is_short = tables.counts, unsigned(0), False
+    if counts:
+        find_tally_rows(tables, shoes, playing)
     for turn in range(playing):
         start, at = unsigned(shoes.starts[turn]), unsigned(shoes.ats[turn])
-        if at >= undrawn:
+        if at >= undrawn:  # it read cards that are not drawn yet, or are not there
             if shoes.drawn < shoes.sizes[0]:
                 shoes.starts[kept] = start
                 kept, is_short = kept + _ONE, True
@@ -281,7 +285,7 @@ def _settle(
             continue
         row = unsigned(0)
         if counts:
-            row = tally_row(tables, true_count(tables, shoes.running[start], start // _ROW))
+            row = unsigned(shoes.tally_rows[turn])
             tally[row + unsigned(GROUPS) + start % unsigned(GROUP_COUNT)] += 1
         mine, dealer = shoes.states[PLAYER, turn] >> _BITS, shoes.states[DEALER, turn] >> _BITS
         tally[row + unsigned(EVEN + tables.payouts[0, mine, dealer])] += 1

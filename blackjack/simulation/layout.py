@@ -21,7 +21,7 @@ Whole = Any
 unsigned: Any = np.uint64
 """Numba tests a signed index for being negative, which costs as much as the look-up."""
 
-LANES = 128
+LANES = 256
 """How many shoes are in flight together."""
 MAX_CARDS = MAX_DECKS * DECK_SIZE
 ROWS = MAX_CARDS + (MAX_SEATS * MAX_HANDS + 1) * 22
@@ -115,6 +115,8 @@ SHOES = np.dtype(
         ("ats", "u4", LANES),
         ("states", "u2", (3, LANES)),  # [who, turn]
         ("live", "u2", LANES),  # `AWAITS_DEALER` if any hand does
+        ("fine_counts", "i8", LANES),  # the true count before the deal, not yet rounded
+        ("tally_rows", "u4", LANES),
         ("listed", "u2", LANES),  # lists of turns
         ("splits", "u2", LANES + 1),
         ("waiting", "u1", MAX_HANDS),  # the second cards of split hands not yet played

@@ -169,7 +169,7 @@ def compare(job, seed, folder, rounds=100):
             assert [so_far.total_win, so_far.hands, so_far.total_staked] == totals.tolist()
             games.append(game)
     # With every lane busy, and over many more rounds, the two kernels agree with each other.
-    many = (seed, 5, 6000 // job.most_rounds_a_shoe, job.most_rounds_a_shoe)
+    many = (seed, 5, max(layout.LANES + 9, 6000 // job.most_rounds_a_shoe), job.most_rounds_a_shoe)
     assert run_chunk(job, *many) == run_chunk(replace(job, logs=True), *many)
     return games
 
@@ -255,6 +255,19 @@ def test_a_round_with_no_cards_left_is_void(tmp_path):
     games = compare(job, 5, tmp_path, rounds=30)
     assert any(events.Voided() in game.events for game in games)
     assert " V," in (tmp_path / "log.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("tags", "decks", "is_fast"),
+    [("-20 20 20 20 20 20 0 0 0 -20", 1, True), ("20 20 20 20 20 20 20 20 20 19.99", 8, False)],
+)
+def test_the_largest_tags_overflow_nothing(tmp_path, tags, decks, is_fast):
+    rules, system = Rules(decks=decks, penetration=1), System.parse(tags)
+    indices = Indices(1000, (IndexPlay("H16", 10, -1000, Action.STAND, None, Basis.RUNNING),))
+    counter = Counter(system, deck_estimate="exact")
+    job = make_job(rules, Playbook(BASIC.chart, counter, indices, RAMP))
+    assert job.is_fast == is_fast
+    assert compare(job, 7, tmp_path)
 
 
 def chi_square_excess(observed, expected):
