@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _LINE = "#1f6f50"
-_STRETCH = 25
+_STRETCH = 50
 _MOST_POINTS = 30
 _LEAKS = 8
 

@@ -14,6 +14,8 @@ class Remark(NamedTuple):
     text: str
     holds_back: bool = False
     """The bet or the decision is not made, and the player is asked again."""
+    offers: Chips | None = None
+    """The bet that Enter then takes."""
 
 
 class Companion:
@@ -35,6 +37,10 @@ class Companion:
 
     def hint(self, view: View) -> str | None:
         """The answer to `?`."""
+        return None
+
+    def bet_hint(self, table: Table) -> str | None:
+        """The answer to `?` at the bet prompt."""
         return None
 
     def status(self, table: Table) -> str | None:

@@ -24,6 +24,7 @@ from blackjack.training.exam import Exam
 from blackjack.training.questions import Drill, Feedback, Question
 
 _ANSWERS = {Action.INSURE: "yes", Action.DECLINE: "no"}
+_NO_HINTS = "There are no hints in the exam."
 _BLANK = 0.15
 """Of the pace: the gap between flashes, so that the same card twice is seen as two."""
 _LEAD_IN_SECONDS = 0.5
@@ -71,7 +72,10 @@ class _Examiner(Companion):
         self._exam.review(view, action)
 
     def hint(self, view: View) -> str:
-        return "There are no hints in the exam."
+        return _NO_HINTS
+
+    def bet_hint(self, table: Table) -> str:
+        return _NO_HINTS
 
     def watch(self, table: Table, events: Sequence[Event]) -> Sequence[str]:
         self._exam.watch(events)

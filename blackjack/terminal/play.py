@@ -120,9 +120,17 @@ class _Session:
     def _choose_bet(self) -> None:
         self._show_status()
         while True:
-            self.bet = ask_bet(self.console, self.table, self.bet)
-            if self._passes(each.review_bet(self.table, self.bet) for each in self.companions):
+            answer = ask_bet(self.console, self.table, self.bet, self._bet_hint)
+            if isinstance(answer, str):
+                say(self.console, answer)
+                continue
+            held = self._objection(each.review_bet(self.table, answer) for each in self.companions)
+            self.bet = held.offers if held and held.offers else answer
+            if not held:
                 return
+
+    def _bet_hint(self) -> str:
+        return "\n".join(filter(None, (each.bet_hint(self.table) for each in self.companions)))
 
     def _finish_round(self) -> None:
         while self.table.in_round:
@@ -138,20 +146,21 @@ class _Session:
             answer = ask_decision(self.console, self.table.round, self._hint, offers_hint)
             if isinstance(answer, str):
                 say(self.console, answer)
-            elif self._passes(each.review_action(view, *answer) for each in self.companions):
+            elif not self._objection(each.review_action(view, *answer) for each in self.companions):
                 return answer
 
     def _hint(self, view: View) -> str | None:
         return "\n".join(filter(None, (each.hint(view) for each in self.companions)))
 
-    def _passes(self, remarks: Iterable[Remark | None]) -> bool:
+    def _objection(self, remarks: Iterable[Remark | None]) -> Remark | None:
+        """Show the remarks, up to the first that holds back."""
         for remark in filter(None, remarks):
             if remark.holds_back:
                 say(self.console, remark.text, "yellow")
-                return False
+                return remark
             for line in remark.text.splitlines():
                 self.screen.note(line)
-        return True
+        return None
 
     def _show_status(self) -> None:
         self._tell(each.status(self.table) for each in self.companions)

@@ -18,7 +18,8 @@ from blackjack.terminal.card_art import total_text
 from blackjack.terminal.prompts import ask, confirm, say
 
 _KEY = "bold cyan"
-_ROOM_TO_TYPE = 5
+_ROOM_TO_TYPE = 8
+_HINT_WORDS = ("?", "hint")
 
 
 class Decision(NamedTuple):
@@ -26,8 +27,8 @@ class Decision(NamedTuple):
     insurance: Chips | None = None
 
 
-def ask_bet(console: Console, table: Table, last: Chips) -> Chips:
-    """Enter repeats the last bet, or as much of it as the bankroll covers."""
+def ask_bet(console: Console, table: Table, last: Chips, hint: Callable[[], str]) -> Chips | str:
+    """Enter repeats the last bet, or as much of it as the bankroll covers. Text is a hint."""
     limits, bankroll = table.limits, table.player.bankroll
     default = limits.clamp(min(last, bankroll))
     span = f"{format_chips(limits.minimum)}-{format_chips(min(limits.maximum, bankroll))}"
@@ -38,7 +39,13 @@ def ask_bet(console: Console, table: Table, last: Chips) -> Chips:
         (f" [{format_chips(default)}]", "cyan"),
         ": ",
     )
-    return ask(console, question, lambda answer: limits.parse_bet(answer or default, bankroll))
+
+    def parse(answer: str) -> Chips | str:
+        if plain(answer) in _HINT_WORDS and (advice := hint()):
+            return advice
+        return limits.parse_bet(answer or default, bankroll)
+
+    return ask(console, question, parse)
 
 
 def offer_rebuy(console: Console, buy_in: Chips, table: Table) -> bool:
@@ -60,7 +67,7 @@ def ask_decision(
     view = current.view()
 
     def parse(answer: str) -> Decision | str:
-        if plain(answer) in ("?", "hint") and (advice := hint(view)):
+        if plain(answer) in _HINT_WORDS and (advice := hint(view)):
             return advice
         decision = _parse_decision(answer, view)
         if reason := current.why_not(decision.action):

@@ -1,5 +1,6 @@
 """The coach, the hint and the count at a terminal table."""
 
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from threading import Thread
@@ -8,7 +9,7 @@ from rich.console import Console
 
 from blackjack.engine.actions import Action
 from blackjack.engine.events import Event
-from blackjack.engine.money import Chips
+from blackjack.engine.money import Chips, format_chips
 from blackjack.engine.table import Table
 from blackjack.engine.view import View
 from blackjack.store.journal import Journal
@@ -31,7 +32,7 @@ class Trainer(Companion):
         self._console, self._practice = console, practice
         self._reviews = practice.coach or marks
         self._warnings: list[str] = []
-        self._journal = Journal(self._warnings.append)
+        self._journal = Journal(self._warn)
         self._coach = Coach(practice, self._journal.save, forced=forced)
         self._worker = Thread(target=self._warm_up_quietly, daemon=True)
 
@@ -54,7 +55,8 @@ class Trainer(Companion):
     def review_bet(self, table: Table, bet: Chips) -> Remark | None:
         verdict = self._coach.review_bet(table, bet)
         if verdict and verdict.holds_back:
-            return self._held_back(verdict.text, "Bet again, or repeat it to insist.")
+            remark = self._held_back(verdict.text, f"Type {format_chips(bet)} again to insist.")
+            return remark._replace(offers=verdict.taught)
         return self._passed(verdict.text if verdict and not self._practice.coach else "")
 
     def review_action(self, view: View, action: Action, insurance: Chips | None) -> Remark | None:
@@ -73,6 +75,9 @@ class Trainer(Companion):
     def hint(self, view: View) -> str:
         self._wait()
         return "\n".join(self._coach.hint(view).lines())
+
+    def bet_hint(self, table: Table) -> str:
+        return self._coach.bet_hint(table)
 
     def status(self, table: Table) -> str | None:
         practice, session, parts = self._practice, self.session, []
@@ -98,8 +103,13 @@ class Trainer(Companion):
     def _passed(self, text: str) -> Remark:
         return Remark(self._with_warning(text))
 
+    def _warn(self, text: str) -> None:
+        if sys.stderr.isatty():  # the next card would wipe it, so it goes with the next remark
+            self._warnings.append(text)
+        else:
+            print(f"warning: {text}", file=sys.stderr)
+
     def _with_warning(self, text: str) -> str:
-        """A live screen would wipe a warning that was not one of its own notes."""
         lines = [*self._warnings, text]
         self._warnings.clear()
         return "\n".join(filter(None, lines))

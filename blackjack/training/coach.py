@@ -43,6 +43,7 @@ class Coach:
         self._deciding: View | None = None
         self._refused: Action | None = None
         self._refused_bet: Chips | None = None
+        self._is_bet_scored = False
         self._paid = 0.0
 
     @property
@@ -95,24 +96,26 @@ class Coach:
 
     def review_bet(self, table: Table, bet: Chips) -> BetVerdict | None:
         """Call it after `table.prepare`. Without a ramp there is nothing to say."""
-        practice = self.practice
-        if practice.ramp is None:
+        if self.practice.ramp is None:
             return None
-        count, (wanted, taught) = practice.count(table), self._bets(table)
-        if self._refused_bet is None:
+        taught = self._bets(table)[1]
+        if not self._is_bet_scored:
             self.session.bets += 1
             self.session.wrong_bets += bet != taught
             self._keep(self.bet_record(table, bet))
-        holds_back = practice.coach and bet not in (taught, self._refused_bet)
-        self._refused_bet = bet if holds_back else None
+        holds_back = self.practice.coach and bet not in (taught, self._refused_bet)
+        self._is_bet_scored, self._refused_bet = holds_back, bet if holds_back else None
         if bet == taught:
             return BetVerdict(True, taught)
-        advice = "bets" if wanted else "sits out, so here bet the minimum,"
-        text = (
-            f"At {count_name(practice.counter, count)} your ramp {advice} "
-            f"{format_chips(taught)}, not {format_chips(bet)}."
-        )
+        text = f"{self._ramp_text(table)}, not {format_chips(bet)}."
         return BetVerdict(False, taught, text, holds_back)
+
+    def bet_hint(self, table: Table) -> str:
+        """After which this bet is not scored."""
+        if self.practice.ramp is None:
+            return "Hint: without a count, no bet is better than the minimum."
+        self._is_bet_scored = True
+        return f"{self._ramp_text(table)}."
 
     def bet_record(self, table: Table, bet: Chips) -> Record:
         taught = self._bets(table)[1]
@@ -128,13 +131,19 @@ class Coach:
             elif isinstance(event, Settled) and event.seat == seat:
                 if deal := _deal_of(table):
                     self.session.add_round(deal, event.result.net, self._paid)
-                self._paid, self._refused_bet = 0.0, None
+                self._paid, self._is_bet_scored, self._refused_bet = 0.0, False, None
 
     def _bets(self, table: Table) -> tuple[Chips, Chips]:
         """The ramp's bet, and the nearest to it that the player can make here."""
         units = self.practice.ramp_in_use().units(self.practice.count(table).true)
         wanted = round(units * table.limits.minimum, 2)
         return wanted, min(table.limits.clamp(wanted), table.player.bankroll)
+
+    def _ramp_text(self, table: Table) -> str:
+        practice, (wanted, taught) = self.practice, self._bets(table)
+        advice = "bets" if wanted else "sits out; the least that you can bet here is"
+        count = count_name(practice.counter, practice.count(table))
+        return f"At {count} your ramp {advice} {format_chips(taught)}"
 
     def _ready_teacher(self) -> Teacher:
         teacher = self._teacher

@@ -125,7 +125,7 @@ def leakage(records: Sequence[Record], exposed: dict[Kind, Exposure]) -> Leakage
             f"{math.floor(100 * coverage)}% of this plan's play, and it needs "
             f"{LEAST_COVERAGE:.0%}. Practise with this plan, on all hands."
         )
-    loss = variance = usual_weight = 0.0
+    loss = variance = square_weight = 0.0
     costs = []
     for kind, found in met.items():
         share, share_variance = exposed[kind]
@@ -133,10 +133,10 @@ def leakage(records: Sequence[Record], exposed: dict[Kind, Exposure]) -> Leakage
         loss += weight * sum(wrong)
         variance += weight**2 * sum(cost * cost for cost in wrong)
         variance += share_variance * (sum(wrong) / len(found)) ** 2
-        usual_weight += weight * share / covered
+        square_weight += weight**2 * share / covered
         costs += wrong
     usual_cost = math.sqrt(sum(cost * cost for cost in costs) / max(1, len(costs)))
-    one_more = usual_weight * max(_USUAL_MISTAKE, usual_cost) / coverage
+    one_more = math.sqrt(square_weight) * max(_USUAL_MISTAKE, usual_cost) / coverage
     # Hands not yet met are taken to cost what the others do, give or take as much again.
     guessed = loss / coverage - loss
     loss, variance = loss + guessed, variance / coverage**2 + guessed**2

@@ -92,8 +92,7 @@ class Session:
         if self.decisions:
             right = self.decisions - self.mistakes
             share = share_text(right, self.decisions)
-            of_all = counted(self.decisions, "decision")
-            lines.append(f"  Accuracy: {share} ({right:,} of {of_all} right{hints})")
+            lines.append(f"  Accuracy: {share} ({right:,} of {self.decisions:,} right{hints})")
         else:
             lines.append(f"  No decisions were scored{hints.replace(' not scored', '')}.")
         if self.bets:

@@ -56,7 +56,7 @@ class Advice:
     index_note: str = ""
     """The count and the index, if the decision goes by them."""
     bet: Chips | None = None
-    """With a bet, values are given in chips."""
+    """With a bet, costs are given in chips too."""
 
     @cached_property
     def evs(self) -> dict[Action, float]:
@@ -81,11 +81,12 @@ class Advice:
 
     def lines(self) -> list[str]:
         """The hint."""
-        lines = [f"Hint: {self._name(self.taught)}. {self.index_note}".strip(), self.reason]
-        for action, ev in self.evs.items():
-            chips = f"{ev * self.bet:>+10,.2f} chips" if self.bet else ""
-            lines.append(f"  {self._name(action):<10}{ev:+.3f}{chips}")
-        return [*lines, f"  EV per bet, for these cards on {self.basis}."]
+        return [
+            f"Hint: {self._name(self.taught)}. {self.index_note}".strip(),
+            self.reason,
+            f"EV per bet, for these cards on {self.basis}:",
+            "".join(f"  {self._name(action)} {ev:+.3f}" for action, ev in self.evs.items()),
+        ]
 
     def judge(self, action: Action, insurance: Chips | None = None) -> Verdict:
         """`insurance` is the amount, if less than the most."""

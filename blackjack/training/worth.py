@@ -14,11 +14,12 @@ from blackjack.training.practice import Practice
 from blackjack.training.session import Deal
 
 _STEP = 0.05
-"""Of the largest tag: the lean at which the edge's slope is measured. Hi-Lo's true count +2.6."""
+"""Of the largest tag: the lean at which the edge is measured. Hi-Lo's true count 2.6."""
+_MOST_STEPS = 6
 
 
 def worth_of(practice: Practice, deals: Sequence[Deal], forced: bool) -> float:
-    """In chips. The edge is the chart's, and for a counter it moves in line with the count."""
+    """In chips. The edge is the chart's, and for a counter it is a parabola in the count."""
     rules, system = practice.rules, practice.counter.system
     solution = solved(rules)
     if forced:
@@ -27,11 +28,13 @@ def worth_of(practice: Practice, deals: Sequence[Deal], forced: bool) -> float:
             for deal in deals
         )
     chart = practice.chart_in_use()
-    worth = solution.chart_ev(chart) * sum(deal.bet for deal in deals)
-    if practice.deviations or practice.show_count or practice.ramp:
-        leans = sum(deal.bet * _lean(rules, system, deal.seen) for deal in deals)
-        worth += _slope(rules, system, chart) * leans
-    return worth
+    edge = solution.chart_ev(chart)
+    if not (practice.deviations or practice.show_count or practice.ramp):
+        return edge * sum(deal.bet for deal in deals)
+    rich, poor = _edges(rules, system, chart)
+    slope, bend = (rich - poor) / 2, (rich + poor) / 2 - edge
+    leans = [(deal.bet, _lean(rules, system, deal.seen)) for deal in deals]
+    return sum(bet * (edge + slope * lean + bend * lean**2) for bet, lean in leans)
 
 
 @lru_cache(maxsize=4)
@@ -40,20 +43,26 @@ def solved(rules: Rules) -> Solution:
 
 
 def _lean(rules: Rules, system: System, seen: Sequence[int]) -> float:
-    """How far the mean tag of the unseen cards is below that of a full shoe."""
+    """How far the mean tag of the unseen cards is below a full shoe's, in steps."""
     full = full_shoe(rules.real_decks())
     unseen = [have - out for have, out in zip(full, seen, strict=True)]
-    return float(system.tally(full) / sum(full) - system.tally(unseen) / max(1, sum(unseen)))
+    lean = system.tally(full) / sum(full) - system.tally(unseen) / max(1, sum(unseen))
+    return max(-_MOST_STEPS, min(_MOST_STEPS, float(lean) / _step(system)))
+
+
+def _step(system: System) -> float:
+    return _STEP * float(max(system.tags) - min(system.tags)) / 2
 
 
 @lru_cache(maxsize=4)
-def _slope(rules: Rules, system: System, chart: Chart) -> float:
+def _edges(rules: Rules, system: System, chart: Chart) -> tuple[float, float]:
+    """A step richer than a full shoe, and a step poorer."""
     decks = rules.real_decks()
-    half, step = decks * DECK_SIZE // 2, _STEP * float(max(system.tags) - min(system.tags)) / 2
+    half, step = decks * DECK_SIZE // 2, _step(system)
     middle = float(system.start(decks) + system.tally(full_shoe(decks)) / 2)
     rich, poor = (
         Stock.typical(2 * n for n in typical_shoe(system, decks, middle + lean * half, half))
         for lean in (step, -step)
     )
     high, low = (analyze(rules, shoe, compiled=False).chart_ev(chart) for shoe in (rich, poor))
-    return (high - low) / (2 * step)
+    return high, low

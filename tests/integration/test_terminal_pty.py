@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import time
 
 import pytest
 
@@ -49,6 +50,46 @@ def finish(game):
 
 def last_screen(shown):
     return re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", shown.rpartition(HOME)[2]).splitlines()
+
+
+def test_the_coach_holds_back_a_mistake_and_its_remarks_outlast_the_redraw(terminal):
+    game = terminal("--coach", "--show-count", "--cards=6,6,4,K", "--dealer-cards=K,8")
+    answer(game, "Your bet", "")
+    answer(game, "You have 12", "s")
+    assert "Hit, don't stand." in answer(game, "You have 12", "h")
+    assert "Running count +2" in answer(game, "You have 16", "h")
+    assert any(
+        "the chart says stand" in line for line in last_screen(answer(game, "Your bet", "q"))
+    )
+    game.expect_exact("Accuracy: 50%")
+    assert finish(game) == 0
+
+
+def test_flashed_cards_take_their_time_and_are_gone_when_the_count_is_asked(terminal):
+    game = terminal("drill", "count", "--flash=4", "--at-once=2", "--pace=0.3", "--questions=1")
+    game.expect_exact("Press Enter")
+    began = time.monotonic()
+    game.sendline("")
+    shown = answer(game, "Running count?", "99")
+    assert time.monotonic() - began >= 0.6
+    assert shown.index("Card 2 of 4") < shown.index("Card 4 of 4") < shown.rindex("\x1b[2K")
+    assert not re.search("[♠♥♦♣]", shown.rpartition("\x1b[2K")[2])
+    game.expect_exact("Right: 0 of 1")
+    assert finish(game) == 0
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "sign", "key"),
+    [("count", True, "Card 1", "c"), ("count", False, "Press", "d"), ("exam", False, "Press", "c")],
+)
+def test_a_control_key_ends_a_drill_with_its_score(terminal, kind, typed, sign, key):
+    game = terminal("drill", kind)
+    if typed:
+        answer(game, "Press Enter", "")
+    game.expect_exact(sign)
+    game.sendcontrol(key)
+    game.expect("No (questions|round)")
+    assert finish(game) == 0
 
 
 def test_from_the_menu_to_the_table_and_back(terminal):

@@ -1,0 +1,108 @@
+"""The forecast, against simulations of the very players whose errors it measured."""
+
+import math
+import statistics
+from dataclasses import replace
+
+import pytest
+
+from blackjack.counting.bankroll import lifetime_ruin
+from blackjack.simulation.run import simulate
+from blackjack.strategy.chart import Cell
+from blackjack.strategy.indices import NO_INDICES
+from blackjack.training.forecast import Forecast, forecast
+from blackjack.training.leakage import Exposure, Kind, TooFewDecisionsError, exposures, leakage
+from blackjack.training.records import REVIEW
+from tests.training_support import careless, coached_history, record, rounds_of, starter_plan
+
+PLAN = starter_plan()
+CHIPS_AN_HOUR = 10 * PLAN.rounds_per_hour
+"""For a win of one unit a round."""
+ROUNDS = 10**8
+
+
+@pytest.fixture(scope="module")
+def flawless():
+    history = coached_history(PLAN, PLAN.playbook.decide, 1000, seed=1)
+    return forecast(history, PLAN, rounds=ROUNDS, seed=1)
+
+
+@pytest.fixture(scope="module")
+def forecast_of(flawless):
+    exposed = exposures(PLAN)
+    return lambda history: Forecast(flawless.perfect, leakage(history, exposed))
+
+
+def agrees(predicted, simulated, error):
+    """Within the interval, widened by two standard errors of the simulation."""
+    down, up = (math.hypot(end - predicted.value, 2 * error) for end in predicted[1:])
+    return predicted.value - down <= simulated <= predicted.value + up
+
+
+def test_a_flawless_history_forecasts_perfect_play_but_does_not_promise_it(flawless):
+    assert flawless.win_per_hour.value == flawless.perfect.win_per_hour.value > 0
+    assert flawless.risk_of_ruin.value == pytest.approx(flawless.perfect.risk_of_ruin.value)
+    assert flawless.loss_per_hour[:2] == (0, 0)
+    assert 1 < flawless.loss_per_hour.high < 10
+    assert flawless.risk_of_ruin.low < flawless.risk_of_ruin.value < flawless.risk_of_ruin.high
+
+
+def test_a_player_who_errs_one_time_in_ten_wins_what_was_forecast(forecast_of):
+    history = coached_history(PLAN, careless(PLAN.playbook, 0.1, seed=2), 2000, seed=2)
+    predicted = forecast_of(history)
+    nets = list(rounds_of(PLAN, careless(PLAN.playbook, 0.1, seed=3), 60_000, seed=3))
+    win = CHIPS_AN_HOUR * statistics.fmean(nets)
+    error = CHIPS_AN_HOUR * statistics.pstdev(nets) / math.sqrt(len(nets))
+    assert agrees(predicted.win_per_hour, win, error)
+    assert not agrees(predicted.win_per_hour, predicted.perfect.win_per_hour.value, error)
+    assert predicted.risk_of_ruin == (1, 1, 1)
+    assert predicted.notes()[0] == "Your mistakes cost more than the plan wins."
+
+
+@pytest.mark.parametrize(
+    "flaws",
+    [
+        {"indices": NO_INDICES},
+        {"chart": PLAN.playbook.chart.changed({("H11", 10): Cell.HIT, ("H14", 10): Cell.STAND})},
+    ],
+    ids=["forgets the indices", "has two cells wrong"],
+)
+def test_a_player_with_fixed_flaws_wins_and_risks_what_was_forecast(forecast_of, flaws):
+    playbook = replace(PLAN.playbook, **flaws)
+    predicted = forecast_of(coached_history(PLAN, playbook.decide, 6000, seed=4))
+    run = simulate(PLAN.rules, ROUNDS, seed=5, playbook=playbook)
+    win, error = CHIPS_AN_HOUR * run.ev, CHIPS_AN_HOUR * run.ev_se
+    print(predicted.rows(), win, error)
+    assert agrees(predicted.win_per_hour, win, error)
+    assert not agrees(predicted.win_per_hour, predicted.perfect.win_per_hour.value, error)
+    risk = predicted.risk_of_ruin
+    assert risk.low <= lifetime_ruin(run.ev, run.sd, 1000) <= risk.high
+
+
+COMMON, RARE = Kind("H16", 10, True, "hit", False), Kind("99", 7, True, "hit", False)
+EXPOSED = {COMMON: Exposure(0.9, 0), RARE: Exposure(0.1, 0)}
+
+
+def test_errors_are_weighed_by_the_table_and_not_by_how_often_they_were_drilled():
+    history = [record()] * 20 + [record("99", 7, 0.5)] * 200
+    assert leakage(history, EXPOSED).loss == pytest.approx(0.1 * 0.5)
+
+
+def test_reviews_do_not_dilute_the_misses():
+    history = [record(cost=0.5), record()] * 100 + [record("99", 7)]
+    assert leakage(history + [record(source=REVIEW)] * 100, EXPOSED) == leakage(history, EXPOSED)
+
+
+def test_with_one_kind_of_hand_the_interval_is_poissons():
+    """The exact 95% limits for 10 events are 4.795 and 18.39."""
+    measured = leakage([record(cost=1.0)] * 10 + [record()] * 990, {COMMON: Exposure(1, 0)})
+    assert measured[:3] == pytest.approx((0.01, 0.004795, 0.01839), rel=0.005)
+
+
+@pytest.mark.parametrize(
+    ("history", "problem"),
+    [([record()] * 199, "needs 200, and you have 199"), ([record("99", 7)] * 500, "cover 10%")],
+)
+def test_too_few_decisions_are_said_to_be_so(history, problem):
+    with pytest.raises(TooFewDecisionsError, match=problem):
+        leakage(history, EXPOSED)
