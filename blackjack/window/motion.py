@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from blackjack.window.art.looks import Face, Look
 from blackjack.window.art.paint import around, painting, saved
 
+_SMOOTH = QPainter.RenderHint.SmoothPixmapTransform
 _FRAME_MS = 15
 _SPARE_PICTURES = 80
 _SHARPENING_SECONDS = 0.006
@@ -88,9 +89,16 @@ class Stage(QWidget):
         self._sprites: dict[Hashable, _Sprite] = {}
         self._pictures: OrderedDict[tuple[Look, float, float, float], QPixmap] = OrderedDict()
         self._backdrop: QPixmap | None = None
-        self._stirred = QRect()
+        self._in_sight: set[tuple[Look, Pose, float]] = set()
+        self._blurred: list[Pose] = []
+        self._moment = 0.0
+        """The time that is drawn. It moves in steps, so that parts painted apart agree."""
         self._frames = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self._advance)
+
+    @property
+    def is_moving(self) -> bool:
+        return self._frames.isActive()
 
     def pieces(self) -> Pieces:
         raise NotImplementedError
@@ -116,9 +124,7 @@ class Stage(QWidget):
                 sprite = _Sprite(sprite.piece, here, away, now, seconds, is_leaving=True)
             leaving[key] = sprite
         self._sprites = placed | leaving
-        self.update()
-        if seconds:
-            self._frames.start()
+        self._advance()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.renew_backdrop()
@@ -130,40 +136,49 @@ class Stage(QWidget):
             self._backdrop = self._blank(self.width(), self.height())
             with painting(self._backdrop) as painter:
                 self.draw_backdrop(painter)
-        now, dirty = time.monotonic(), event.rect()
+        began, dirty = time.monotonic(), event.region()
         with painting(self) as painter:
             with saved(painter):
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
                 painter.drawPixmap(0, 0, self._backdrop)
             for sprite in self._sprites.values():
-                pose = sprite.pose(now)
-                if _reach(pose).intersects(dirty):
-                    self._paint(painter, sprite, pose, now)
+                pose = sprite.pose(self._moment)
+                if dirty.intersects(_reach(pose)):
+                    self._paint(painter, sprite, pose, began)
 
     def _advance(self) -> None:
-        now, stirred = time.monotonic(), QRect()
-        for key, sprite in list(self._sprites.items()):
-            if sprite.seconds:
-                stirred |= _reach(sprite.pose(now)) | _reach(sprite.end)
-            if sprite.progress(now) == 1:
-                sprite.seconds = 0
-                if sprite.is_leaving:
-                    del self._sprites[key]
-        self.update(stirred | self._stirred)
-        self._stirred = stirred
-        if stirred.isNull():
+        """Move time on, and repaint only where something has changed."""
+        now = self._moment = time.monotonic()
+        self._sprites = {
+            key: sprite
+            for key, sprite in self._sprites.items()
+            if not (sprite.is_leaving and sprite.progress(now) == 1)
+        }
+        sprites, before = self._sprites.values(), self._in_sight
+        self._in_sight = {(s.piece.look, s.pose(now), s.progress(now)) for s in sprites}
+        for pose in [*self._blurred, *(pose for _, pose, _ in before ^ self._in_sight)]:
+            self.update(_reach(pose))
+        self._blurred = []
+        if any(done < 1 for _, _, done in self._in_sight):
+            self._keep_going()
+        else:
             self._frames.stop()
 
-    def _paint(self, painter: QPainter, sprite: _Sprite, pose: Pose, now: float) -> None:
-        look, size, done = sprite.piece.look, sprite.piece.pose, sprite.progress(now)
+    def _keep_going(self) -> None:
+        if not self.is_moving:
+            self._frames.start()
+
+    def _paint(self, painter: QPainter, sprite: _Sprite, pose: Pose, began: float) -> None:
+        look, size, done = sprite.piece.look, sprite.piece.pose, sprite.progress(self._moment)
         across = lift = 1.0
         if sprite.turns_over and done < 1:
             turn = math.pi * max(0, (done - 0.25) / 0.75)
             across, lift = abs(math.cos(turn)), 1 + 0.08 * math.sin(turn)
             look = look if turn > math.pi / 2 else Face(None)
-        (width, height, ratio), picture = self._picture(look, size, now)
+        (width, height, ratio), picture = self._picture(look, size, began)
         if (width, height) != size[2:4]:
-            self.update(_reach(pose))
+            self._blurred.append(pose)
+            self._keep_going()
         corner = QPointF(picture.width(), picture.height()) / (-2 * ratio)
         with saved(painter):
             painter.setOpacity(pose.opacity)
@@ -172,16 +187,19 @@ class Stage(QWidget):
                 corner += QPointF(pose.x, pose.y)
                 corner = QPointF(round(corner.x() * ratio), round(corner.y() * ratio)) / ratio
             else:
+                # Smoothing is slow, and on a dense screen it cannot be seen on the move.
+                painter.setRenderHint(_SMOOTH, done == 1 or ratio < 2)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
                 painter.translate(pose.x, pose.y)
                 painter.rotate(pose.angle)
                 painter.scale(across * lift * pose.width / width, lift * pose.height / height)
             painter.drawPixmap(corner, picture)
 
-    def _picture(self, look: Look, size: Pose, now: float) -> tuple[tuple[float, ...], QPixmap]:
+    def _picture(self, look: Look, size: Pose, began: float) -> tuple[tuple[float, ...], QPixmap]:
         wanted = (size.width, size.height, self.devicePixelRatioF())
         key = (look, *wanted)
         if key not in self._pictures:
-            if time.monotonic() - now > _SHARPENING_SECONDS:
+            if time.monotonic() - began > _SHARPENING_SECONDS:
                 for other, picture in reversed(self._pictures.items()):
                     if other[0] == look:
                         return other[1:], picture
@@ -209,13 +227,15 @@ def _moved(old: _Sprite | None, piece: Piece, now: float, seconds: float) -> _Sp
         start = piece.comes_from or piece.pose.hidden
         return _Sprite(piece, start, piece.pose, now, seconds, shows_face)
     turns_over = shows_face and old.piece.look != piece.look
-    if seconds and not turns_over and (old.end == piece.pose or old.progress(now) < 0.5):
+    is_on_its_way = old.end == piece.pose or old.progress(now) < 0.5
+    if seconds and is_on_its_way and not turns_over:
         old.piece, old.end = piece, piece.pose
         return old
     return _Sprite(piece, old.pose(now), piece.pose, now, seconds, turns_over)
 
 
 def _reach(pose: Pose) -> QRect:
-    """All that the piece could cover, however it is turned."""
-    span = 1.3 * math.hypot(pose.width, pose.height)
-    return around(pose.x, pose.y, span, span).toAlignedRect()
+    """All that the piece covers, with its shadow and when it is lifted."""
+    margin = 0.36 * max(pose.width, pose.height) + 4
+    box = around(0, 0, pose.width + margin, pose.height + margin)
+    return QTransform().translate(pose.x, pose.y).rotate(pose.angle).mapRect(box).toAlignedRect()

@@ -31,6 +31,8 @@ _PLAYER_SHARE = 1.35
 """The player's column over a bot's."""
 _WIDEST_COLUMN = 142
 _PLAYER_CARD, _BOT_CARD = 92, 72
+_SPAN = 0.9
+"""The share of its column that a hand may fill."""
 _STEP = 0.56
 """In card widths, from each card of a hand to the next."""
 _VERDICTS = {Outcome.WIN: "Win", Outcome.LOSE: "Lose", Outcome.PUSH: "Push"}
@@ -49,8 +51,13 @@ def lay_out(scene: FeltScene, where: Geometry) -> Pieces:
     pieces.update(_empty_seats(scene, where, all_columns))
     for seat in range(len(scene.places)):
         pieces.update(_name(scene, where, [each for each in all_columns if each.seat == seat]))
+    sizes: dict[bool, float] = {}  # the player's cards share one size, and the bots' another
     for column in all_columns:
-        pieces.update(_hand(scene, where, column))
+        is_player = column.seat == scene.player_seat
+        size = _card_width(where, column, is_player)
+        sizes[is_player] = min(size, sizes.get(is_player, size))
+    for column in all_columns:
+        pieces.update(_hand(scene, where, column, sizes[column.seat == scene.player_seat]))
     pieces.update(_dealer(scene, where))
     # Cards go last, so that one in flight passes over everything else.
     return dict(sorted(pieces.items(), key=lambda item: isinstance(item[1].look, looks.Face)))
@@ -104,12 +111,30 @@ def _name(scene: FeltScene, where: Geometry, own: list[Column]) -> _Placed:
     yield ("name", own[0].seat), Piece(name, pose)
 
 
-def _hand(scene: FeltScene, where: Geometry, column: Column) -> _Placed:
+def _own_circle(where: Geometry, column: Column, is_player: bool) -> QRectF:
+    return _circle(
+        where, column.x, min((54 if is_player else 46) * where.unit, 0.56 * column.width)
+    )
+
+
+def _card_width(where: Geometry, column: Column, is_player: bool) -> float:
+    """Three cards fit across, and the total and the pointer fit under whatever is above."""
+    is_under_notice = abs(column.x - where.middle) < (where.notice.width() + column.width) / 2
+    ceiling = where.notice.bottom() if is_under_notice else 146 * where.unit
+    tallest = _own_circle(where, column, is_player).top() - ceiling - 42 * where.unit
+    return min(
+        (_PLAYER_CARD if is_player else _BOT_CARD) * where.unit,
+        tallest / CARD_HEIGHT,
+        _SPAN * column.width / (1 + 2 * INDEX_STRIP),
+    )
+
+
+def _hand(scene: FeltScene, where: Geometry, column: Column, card_width: float) -> _Placed:
     unit, (seat, position, x, width) = where.unit, column
     place = scene.places[seat]
     spot, key = place.spots[position], (scene.number, seat, position)
     result = place.result.hands[position] if place.result else None
-    circle = _circle(where, x, min((54 if place.is_player else 46) * unit, 0.56 * width))
+    circle = _own_circle(where, column, place.is_player)
     label = around(x, circle.bottom() + 10 * unit, min(0.8 * width, 110 * unit), 16 * unit)
     yield ("circle", seat, position), Piece(looks.Circle(place.is_player), Pose.of(circle))
     if place.bet:
@@ -117,13 +142,8 @@ def _hand(scene: FeltScene, where: Geometry, column: Column) -> _Placed:
         yield ("stake", *key), Piece(_stake(place, position, result), Pose.of(label))
     if not spot.hand.cards:
         return
-    bottom = circle.top() - 7 * unit
-    # Room is kept for the total and the pointer, under the notice and the furniture.
-    tallest = bottom - _ceiling(where, column) - 35 * unit
-    most = min((_PLAYER_CARD if place.is_player else _BOT_CARD) * unit, tallest / CARD_HEIGHT)
-    span = 0.9 * width
-    usual = min(most, span / (1 + 2 * INDEX_STRIP))
-    zone = QRectF(x - span / 2, bottom - usual * CARD_HEIGHT, span, usual * CARD_HEIGHT)
+    span, height = _SPAN * width, card_width * CARD_HEIGHT
+    zone = around(x, circle.top() - 7 * unit - height / 2, span, height)
     poses = _fan(zone, len(spot.hand.cards), _STEP)
     for number, card, pose in zip(
         scene.card_numbers[seat][position], spot.hand.cards, poses, strict=True
@@ -134,11 +154,6 @@ def _hand(scene: FeltScene, where: Geometry, column: Column) -> _Placed:
     yield ("total", *key), Piece(_total(spot, result, is_active), Pose.of(pill))
     if is_active:
         yield "pointer", Piece(looks.Pointer(), Pose(x, pill.top() - 6 * unit, 15 * unit, 8 * unit))
-
-
-def _ceiling(where: Geometry, column: Column) -> float:
-    is_under_notice = abs(column.x - where.middle) < (where.notice.width() + column.width) / 2
-    return where.notice.bottom() if is_under_notice else 146 * where.unit
 
 
 def _fan(zone: QRectF, cards: int, step: float) -> list[Pose]:
@@ -188,7 +203,7 @@ def _chips(
     scene: FeltScene, where: Geometry, column: Column, circle: QRectF, result: HandResult | None
 ) -> _Placed:
     place, key = scene.places[column.seat], (scene.number, column.seat, column.position)
-    size = min(0.72 * circle.width(), column.width / 3.1)
+    size = min(0.68 * circle.width(), column.width / 3.1)
     y = circle.center().y() + 0.58 * size - STACK_HEIGHT * size / 2
     bet = Pose(column.x, y, size, STACK_HEIGHT * size)
     aside = min(0.5 * circle.width() + 0.58 * size, (column.width - size) / 2)

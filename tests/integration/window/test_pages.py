@@ -1,0 +1,172 @@
+"""The Drills, Progress and Plan pages."""
+
+import json
+import os
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLineEdit
+
+from blackjack.engine.money import format_chips
+from blackjack.files.plan_file import read_plan
+from blackjack.store.journal import saved_records
+from blackjack.strategy.count import HI_LO
+from blackjack.training.records import Skill
+from tests.support import reference_chart
+
+ENTER = Qt.Key.Key_Return
+
+
+def start_drill(you, name):
+    you.click("Drills", name)
+    return you.window.show_page("Drills").currentWidget()
+
+
+def name_file(you, path):
+    dialog = next(each for each in you.window.findChildren(QFileDialog) if each.isVisible())
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    dialog.accept()
+    you.wait()
+
+
+def test_a_strategy_drill_shares_its_history_with_progress_and_the_terminal(sit, cli):
+    you, chart = sit("--rules=vegas", "--seed=1"), reference_chart()
+    you.click("Progress")
+    assert "your record will show here" in you.texts()
+    you.click("Go to the drills")
+    you.choose("Questions", "5")
+    quiz = start_drill(you, "Basic strategy")
+    for number in range(5):
+        you.wait(lambda: quiz.question is not None)
+        asked = quiz.question
+        right = chart.play(asked.hand, asked.upcard.value, asked.choices)
+        if number == 4:
+            you.click("Hit" if right == "stand" else "Stand")
+            assert quiz.board.notice.headline.startswith(f"{right.title()}, don't")
+            you.press(" ")
+        else:
+            you.click(right.title(), right.title(), waits=False)  # the second comes too soon
+    assert "Right: 4 of 5 (80%)" in you.texts()
+    you.click("Your progress")
+    assert "80%" in you.texts()
+    assert (
+        sum(tally.mistakes for tally in you.window.show_page("Progress").history.cells.values())
+        == 1
+    )
+    assert you.why_not("Forecast") == "Make or open a plan first."
+    assert json.loads(cli("progress", "--json").out)["decisions"] == 5
+
+
+def test_the_count_drill_shows_every_card_even_across_a_change_of_page(sit):
+    you = sit()
+    you.click("Drills")
+    you.choose("Cards a flash", "3")
+    you.choose("Time a flash", "0.3 s")
+    quiz, seen = start_drill(you, "Running count"), {}
+
+    def watch():
+        pieces = quiz.board.pieces().items()
+        seen.update({key: p.look.card for key, p in pieces if hasattr(p.look, "card")})
+        return quiz.question is not None
+
+    you.wait(lambda: watch() or bool(seen))
+    you.click("Table")
+    you.qtbot.wait(800)
+    you.click("Drills")
+    you.wait(watch)
+    assert len(seen) == 20
+    you.press(*str(sum(HI_LO.tags[card.value - 1] for card in seen.values())), ENTER)
+    assert quiz.status.text().startswith("✓ Right.")
+
+
+def test_the_drawn_tray_is_the_one_asked_about(sit):
+    you = sit()
+    quiz = start_drill(you, "Decks left")
+    you.press(*"lots", ENTER)
+    assert "is not a number" in quiz.status.text()
+    you.type("Your answer", f"{6 * (1 - quiz.board.pieces()['tray'].look.filled):.2f}")
+    you.press(ENTER, Qt.Key.Key_Escape)
+    assert "Right: 1 of 1" in you.texts()
+
+
+def test_a_drill_that_makes_no_sense_says_why(sit):
+    you = sit("--system=ko")
+    start_drill(you, "True count")
+    assert "unbalanced" in you.texts()
+
+
+def test_the_exam_is_silent_checks_the_count_and_grades(sit):
+    you = sit("--decks=1", "--seed=2")
+    room = start_drill(you, "Exam")
+    finished = []
+    room.finished.connect(lambda: finished.append(True))
+    while not finished:
+        if room.count.isVisible():
+            count = HI_LO.tally(room.game.table.shoe.seen)
+            you.press(*str(count), ENTER)
+        else:
+            you.press(ENTER)
+            assert finished or room.game.remark is None
+    checks = [record.right for record in saved_records() if record.skill is Skill.COUNT]
+    assert checks
+    assert all(checks)
+    assert "Grade: " in you.texts()
+
+
+def test_making_saving_and_practising_a_plan(sit, tmp_path, cli):
+    you = sit("--rules=vegas", "--seed=1")
+    you.click("Plan")
+    page = you.window.show_page("Plan")
+    assert you.why_not("Practise this plan") == "Make a plan first."
+    you.type("Spread, 1 to", "0")
+    you.click("Make the plan")
+    assert "The spread must be from 1" in you.texts()
+    you.type("Spread, 1 to", "1-8")
+    you.type("Bankroll", "$20,000")
+    page.rounds.select(10**7)
+    steps = []
+    page.waiting.worker.progressed.connect(steps.append)
+    you.click("Make the plan")
+    assert any(share for _, share in steps)
+    flags = "--bankroll=20000", "--spread=8", "--rounds=1e7", "--seed=1", "--json"
+    assert f"{json.loads(cli('plan', *flags).out)['win_per_hour']:+.1f}" in you.texts()
+
+    you.click("Save plan…")
+    name_file(you, tmp_path / "trip")
+    assert read_plan(tmp_path / "trip.toml") == page.outlook.plan
+    you.click("Save sheet…")
+    name_file(you, tmp_path / "trip.pdf")
+    assert (tmp_path / "trip.pdf").read_bytes().startswith(b"%PDF")
+
+    you.click("Practise this plan")
+    assert you.stack == "20,000"
+    assert you.felt.count.isVisible()
+    you.type("Bet", "80")
+    you.click("Deal")
+    first_bet = format_chips(10 * page.outlook.plan.playbook.ramp.units(0))
+    assert f"your ramp bets {first_bet}, not 80" in you.notice
+    assert you.cards == ""
+
+    you.click("Progress", "Forecast")
+    assert "decisions" in you.window.show_page("Progress").waiting.note.text()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it asks after a process by its number")
+@pytest.mark.parametrize("ending", ["cancel", "close"])
+def test_a_long_plan_leaves_the_table_playable_and_can_be_stopped(sit, ending):
+    you = sit(shoe="A 9 K 9")
+    you.click("Plan")
+    you.choose("Rounds to try", "10 billion")
+    worker = you.window.show_page("Plan").waiting.worker
+    with you.qtbot.waitSignal(worker.progressed, timeout=120_000):
+        you.click("Make the plan", waits=False)
+    child = worker.process_id
+    you.click("Table", "Deal", "Plan", waits=False)
+    assert (you.stack, worker.is_busy) == ("215", True)
+    if ending == "cancel":
+        you.click("Cancel")
+        assert you.why_not("Make the plan") is None
+    else:
+        you.window.close()
+    with pytest.raises(ProcessLookupError):
+        os.kill(child, 0)
