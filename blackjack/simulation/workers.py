@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from blackjack.simulation.chunks import Played, compile_for, play_chunk
 from blackjack.simulation.job import Chunk, Job
 
-_MOST_THREADS_A_CORE = 4
+_MOST_THREADS_A_CORE = 2
 """More would only take memory, and hold up a Ctrl-C."""
 
 

@@ -74,6 +74,12 @@ def test_the_command_gives_the_local_result(cli, shared):
     assert json.loads(there.out) | {"seconds": 0} == json.loads(here.out) | {"seconds": 0}
 
 
+def test_a_plan_is_the_local_one(cli, shared):
+    flags = ["plan", "--rounds", "1e6", "--seed", 2, "--indices", "i18", "--decks", 1, "--json"]
+    here, there = cli(*flags), cli(*flags, "--scheduler", shared.address)
+    assert (there.code, there.out) == (0, here.out)
+
+
 def test_a_log_is_written_where_the_run_began(shared, tmp_path):
     simulate(rounds=20_000, log=tmp_path / "here.csv", **COUNTING)
     simulate(rounds=20_000, log=tmp_path / "there.csv", scheduler=shared.address, **COUNTING)
