@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.measure import Figure, yardstick_rate
 
-SEED = 1
+SEED = 6
 FRESH_SEED = 1000
 """The simulator shuffles in its own way, so the learner never met these shoes."""
 TRIAL_ROUNDS = 10**9

@@ -10,6 +10,7 @@ from blackjack.learning.q_learning import QTable
 from blackjack.strategy.ramp import FLAT_RAMP, Ramp
 
 _FEWEST_ROUNDS = 100
+_RAREST_SHOWN = 1e-3
 
 
 class Edge(NamedTuple):
@@ -32,6 +33,11 @@ def learned_edges(table: QTable) -> list[Edge]:
         )
         if rounds >= _FEWEST_ROUNDS
     ]
+
+
+def common_edges(table: QTable) -> list[Edge]:
+    """Those worth showing."""
+    return [edge for edge in learned_edges(table) if edge.frequency >= _RAREST_SHOWN]
 
 
 def learned_ramp(edges: list[Edge], limits: Limits) -> Ramp:

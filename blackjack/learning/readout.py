@@ -19,10 +19,11 @@ from blackjack.strategy.chart import PAIR_ROWS, ROWS, Cell, Chart, pair_row, row
 from blackjack.strategy.indices import Basis, IndexPlay, Indices
 from blackjack.strategy.ramp import FLAT_RAMP, Ramp
 
-SIGNIFICANCE = 2.0
+SIGNIFICANCE = 1.5
 """How many standard errors an index's gain must reach."""
-SMOOTHING = 0.3
-"""How far a count borrows from its neighbours, as a share of all the counts: 7.5 for Hi-Lo."""
+SMOOTHING = {Basis.TRUE: 0.3, Basis.RUNNING: 0.06}
+"""How far a count borrows from its neighbours, as a share of all the counts. A running count
+borrows less: what it means bends with the depth of the shoe."""
 SMALLEST_GAIN = 1e-6
 """In units a round. A play worth less is not worth remembering."""
 
@@ -142,7 +143,7 @@ class _IndexReader:
             ],
             axis=0,
         )
-        smooth = _smoother(shares, noise)
+        smooth = _smoother(shares, noise, SMOOTHING[self._basis])
         gains, size = smooth @ seen, len(self._counts)
         above = np.triu(np.ones((size, size)))[1:]
         ranges = np.vstack([above, 1 - above])
@@ -155,13 +156,13 @@ class _IndexReader:
         return _Threshold(self._counts[best % (size - 1) + 1], best < size - 1, gain)
 
 
-def _smoother(shares: Array, noise: Array) -> Array:
+def _smoother(shares: Array, noise: Array, reach: float) -> Array:
     """The matrix that turns each count's gain into that of a line fitted through its neighbours.
 
     A rare count's own values are mostly noise, but what a play gains is nearly linear in the count.
     """
     size, met = len(shares), (shares > 0) & (noise > 0)
-    apart = (np.arange(size) - np.arange(size)[:, None]) / (SMOOTHING * size)
+    apart = (np.arange(size) - np.arange(size)[:, None]) / (reach * size)
     weights = np.exp(-(apart**2) / 2) * np.divide(shares**2, noise, np.zeros(size), where=met)
     design = np.stack([np.ones_like(apart), apart], axis=-1)
     roots = np.sqrt(weights)

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from blackjack.learning.assessment import Assessment
-from blackjack.learning.betting import learned_edges
+from blackjack.learning.betting import common_edges
 from blackjack.reports.chart_figure import draw_chart, draw_legend
 from blackjack.reports.figure import new_figure
 from blackjack.reports.plan_text import count_name, describe_count, describe_game, index_row, signed
@@ -14,7 +14,6 @@ from blackjack.strategy.count import Counter
 
 _LEARNED, _DERIVED, _BETS = "#2a7fb8", "#444444", "#d9702b"
 _SMALLEST_SHOWN = 1e-6
-_RAREST_COUNT = 1e-3
 _INDICES_SHOWN = 30
 
 
@@ -46,7 +45,7 @@ def _charts(part: SubFigure, result: Assessment) -> None:
     ):
         draw_chart(axes, chart, marked=marked, font_size=8)
         axes.set_title(f"{title}: exact EV {ev:+.4%}")
-    draw_legend(panels["K"], result.learned.chart, font_size=8)
+    draw_legend(panels["K"], result.derived.chart, font_size=8)
     note = "Framed cells play differently." if marked else "The two play every hand alike."
     panels["K"].set_title(note, size=9, loc="left")
 
@@ -57,13 +56,16 @@ def _curve(axes: Axes, result: Assessment) -> None:
     axes.plot(rounds, gaps, "o-", color=_LEARNED, clip_on=False)
     axes.set_xscale("log")
     axes.set_yscale("symlog", linthresh=_SMALLEST_SHOWN, linscale=0.5)
-    axes.set_ylim(min(0, *gaps), 2 * max(_SMALLEST_SHOWN, *gaps))
+    least = min(gaps)
+    axes.set_ylim(
+        least / 2 if least > 2 * _SMALLEST_SHOWN else min(0, least), 2 * max(_SMALLEST_SHOWN, *gaps)
+    )
     axes.yaxis.set_major_formatter(FuncFormatter(lambda gap, _: f"{100 * gap:g}%"))
     _dress(axes, "Learning curve", "Rounds played", "Exact EV short of the derived chart's")
 
 
 def _edges(axes: Axes, result: Assessment, counter: Counter) -> None:
-    edges = [edge for edge in learned_edges(result.run.table) if edge.frequency >= _RAREST_COUNT]
+    edges = common_edges(result.run.table)
     counts = [edge.true_count for edge in edges]
     evs, errors = [100 * edge.ev for edge in edges], [200 * edge.ev_se for edge in edges]
     axes.axhline(0, color=_DERIVED, linewidth=0.8)

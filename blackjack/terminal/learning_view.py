@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from blackjack.engine.cards import value_name
 from blackjack.engine.money import Limits, format_chips
 from blackjack.learning.assessment import Assessment
-from blackjack.learning.betting import learned_edges
+from blackjack.learning.betting import common_edges
 from blackjack.reports.chart_style import row_label
 from blackjack.reports.plan_text import describe_count, describe_game, index_row, signed
 from blackjack.strategy.count import Counter
@@ -63,10 +63,12 @@ def _index_lines(result: Assessment, counter: Counter) -> Iterator[str]:
 
 
 def _ramp_lines(result: Assessment, limits: Limits) -> Iterator[str]:
-    edges, ramp = learned_edges(result.run.table), result.learned.ramp
+    edges, ramp = common_edges(result.run.table), result.learned.ramp
+    first_raise = ramp.steps[0][0] if ramp.steps else 0
+    edges.sort(key=lambda edge: abs(edge.true_count - first_raise))
     if edges:
         yield f"{'Count':>7}{'Rounds':>9}{'Learned edge':>21}{'Bet':>10}"
-    for edge in sorted(sorted(edges, key=lambda edge: -edge.frequency)[:_COUNTS_SHOWN]):
+    for edge in sorted(edges[:_COUNTS_SHOWN]):
         measured = f"{edge.ev:+.2%} +/- {edge.ev_se:.2%}"
         bet = format_chips(ramp.units(edge.true_count) * limits.minimum)
         yield f"{signed(edge.true_count):>7}{edge.frequency:>9.1%}{measured:>21}{bet:>10}"

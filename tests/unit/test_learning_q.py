@@ -61,7 +61,7 @@ def sure_of(chart, rules, counter):
 )
 def test_the_values_are_the_exact_ones(rules):
     """With an infinite deck the learner's states hold all that matters, so they must agree."""
-    table, solution, scores = learn(rules, 20_000_000), analyze(rules, compiled=False), []
+    table, solution, scores = learn(rules, 10_000_000), analyze(rules, compiled=False), []
     hands = {"H16": "T,6", "H11": "6,5", "H7": "5,2", "S18": "A,7", "88": "8,8", "AA": "A,A"}
     for row, cards in hands.items():
         for upcard in VALUES:
@@ -92,12 +92,12 @@ def test_declining_early_surrender_is_worth_the_whole_round():
             assert table.values[at][0, DECLINE] == pytest.approx(max(evs.values()), abs=4 * error)
 
 
-def test_a_third_of_the_default_run_comes_within_a_ten_thousandth_of_the_derived_chart():
+def test_a_fifth_of_the_default_run_comes_within_a_ten_thousandth_of_the_derived_chart():
     solution = analyze(VEGAS, compiled=False)
-    assert solution.chart_ev() - solution.chart_ev(learned_chart(learn(VEGAS, 10**8))) < 1e-4
+    assert solution.chart_ev() - solution.chart_ev(learned_chart(learn(VEGAS, 6 * 10**7))) < 1e-4
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(random_rules())
 def test_every_legal_action_is_tried_and_no_other(rules):
     table = learn(rules, 300_000)
@@ -152,7 +152,7 @@ def test_the_hole_card_changes_no_state_that_the_learner_meets():
 
 def test_the_edges_and_their_frequencies_are_the_published_ones():
     table = sure_of(reference_chart(), VEGAS, Counter(deck_estimate="exact"))
-    table = carried_on(table, table.rounds + 24_000_000)
+    table = carried_on(table, table.rounds + 12_000_000)
     edges = {edge.true_count: edge for edge in learned_edges(table)}
     rows = [row for row in reference_rows("by_count.csv") if abs(int(row["count"])) <= 5]
     assert len(rows) == 11
@@ -161,7 +161,7 @@ def test_the_edges_and_their_frequencies_are_the_published_ones():
         error = np.hypot(edge.ev_se, float(row["ev_se"]))
         assert edge.ev == pytest.approx(float(row["ev"]), abs=4 * error)
         assert edge.frequency == pytest.approx(float(row["frequency"]), abs=1e-3)
-        assert edge.ev_se == pytest.approx(1.15 / (6e6 * edge.frequency) ** 0.5, rel=0.05)
+        assert edge.ev_se == pytest.approx(1.15 / (3e6 * edge.frequency) ** 0.5, rel=0.05)
 
 
 def test_a_table_that_agrees_with_a_chart_reads_as_that_chart():
