@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import ExitStack
+from typing import Any
 
 from blackjack.engine.actions import Action
 from blackjack.engine.cards import VALUES
@@ -14,6 +15,10 @@ from blackjack.training.records import Record, Skill
 
 _RENAMED = {"right": "is_right", "row": "chart_row"}  # both are words of SQL
 _COLUMNS = tuple(_RENAMED.get(field, field) for field in Record._fields)
+_TYPES: tuple[Callable[[Any], object], ...] = (
+    *(int, str, Skill, str, str, bool, float, str, str, str, int, bool, bool),
+    lambda margin: None if margin is None else int(margin),
+)
 _BATCH = 5000
 _ACTIONS = {action.value for action in Action}
 _END_OF_TIME = 32_000_000_000
@@ -94,23 +99,11 @@ class Journal:
 
 
 def _record(row: sqlite3.Row) -> Record:
-    time, source, skill, taught, answer, right, cost, rules, cards, chart_row, upcard, *flags = row
-    record = Record(
-        int(time),
-        str(source),
-        Skill(skill),
-        str(taught),
-        str(answer),
-        bool(right),
-        float(cost),
-        str(rules),
-        str(cards),
-        str(chart_row),
-        int(upcard),
-        *map(bool, flags[:2]),
-    )
+    record = Record._make(convert(value) for convert, value in zip(_TYPES, row, strict=False))
     if not (0 <= record.time < _END_OF_TIME and 0 <= record.cost < math.inf):
         raise ValueError("an answer's time or cost is impossible")
-    if record.is_decision and not (upcard in VALUES and {taught, answer} <= _ACTIONS):
+    if record.is_decision and not (
+        record.upcard in VALUES and {record.taught, record.answer} <= _ACTIONS
+    ):
         raise ValueError("an answer's upcard or play is impossible")
     return record

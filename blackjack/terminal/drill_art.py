@@ -16,7 +16,6 @@ _TRAY_ROWS = 12
 _STACK_WIDTH = 14
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _ASCII_EIGHTHS = " __--==##"
-_CARD_EDGES = "color(230)"
 
 
 def draw_hand(look: Look, hand: Hand, upcard: Card, width: int) -> list[Text]:
@@ -60,7 +59,7 @@ def _stack(look: Look, share: float) -> list[Text]:
     steps = len(_EIGHTHS) - 1
     height, marks = round(share * _TRAY_ROWS * steps), look.pick(_EIGHTHS, _ASCII_EIGHTHS)
     filled = (min(steps, max(0, height - steps * row)) for row in reversed(range(_TRAY_ROWS)))
-    return [Text(marks[part] * _STACK_WIDTH, _CARD_EDGES) for part in filled]
+    return [Text(marks[part] * _STACK_WIDTH) for part in filled]
 
 
 def _on_felt(look: Look, rows: list[Text], width: int) -> list[Text]:

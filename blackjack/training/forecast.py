@@ -12,7 +12,8 @@ from blackjack.counting.outlook import Outlook
 from blackjack.counting.planner import OnProgress, Request, Step, make_plan
 from blackjack.strategy.count import Counter
 from blackjack.strategy.plan import Plan
-from blackjack.training.leakage import CONFIDENCE, Leakage, exposures, leakage, require_enough
+from blackjack.training.exposure import exposures
+from blackjack.training.leakage import CONFIDENCE, Leakage, leakage, require_enough
 from blackjack.training.records import Record
 from blackjack.training.words import counted
 

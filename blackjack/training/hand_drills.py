@@ -27,7 +27,7 @@ from blackjack.training.worth import solved
 _MOST_CARDS = 4
 _OBVIOUS = 0.3
 """In bets. A hand whose second-best play is this much worse is asked less often."""
-_NEAR = 3
+_NEAR = 4
 """How many counts on each side of an index are asked."""
 
 

@@ -1,25 +1,19 @@
 """What a player's measured errors would cost them under a plan.
 
 A drill asks hands more evenly than a table deals them, and a counter bets more on some hands than
-on others. So each kind of decision gets its own mean cost from the history, and is weighed by the
+on others. So each kind of decision gets its own errors from the history, and is weighed by the
 bets that meet it when the plan is played.
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from random import Random
+from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
 from blackjack.engine.errors import BlackjackError
-from blackjack.engine.shoe import Shoe
-from blackjack.engine.table import Seat, Table, seat_players
-from blackjack.strategy.plan import Plan
-from blackjack.strategy.playbook import Playbook
+from blackjack.training.exposure import Exposures, Kind
 from blackjack.training.progress import grouped
 from blackjack.training.records import REVIEW, Record, decisions
-from blackjack.training.situation import Situation
 from blackjack.training.words import counted
 
 FEWEST_DECISIONS = 200
@@ -28,31 +22,12 @@ LATEST = 5000
 """Older decisions are those of a player who has since learnt."""
 CONFIDENCE = 0.95
 
-_ROUNDS = 40_000
-_ROUNDS_A_STEP = 1000
 _USUAL_MISTAKE = 0.25
 """In bets: the least that a mistake not yet seen is taken to cost."""
 
 
 class TooFewDecisionsError(BlackjackError):
     """The history cannot carry a forecast yet."""
-
-
-class Kind(NamedTuple):
-    """With the taught play in it, practice under other rules counts only where they agree."""
-
-    row: str
-    upcard: int
-    opening: bool
-    taught: str
-    departs: bool
-
-
-class Exposure(NamedTuple):
-    """The share of all opening bets that meets a kind of decision."""
-
-    share: float
-    variance: float
 
 
 class Leakage(NamedTuple):
@@ -77,44 +52,10 @@ def require_enough(records: Sequence[Record]) -> None:
         )
 
 
-def exposures(
-    plan: Plan, on_step: Callable[[int, int], None] = lambda done, total: None
-) -> dict[Kind, Exposure]:
-    """From a fixed run of the engine, with no mistakes."""
-    rules, playbook, bot = plan.rules, plan.playbook, Playbook(plan.playbook.chart).decide
-    seats = seat_players(Seat("", plan.bankroll, on_credit=True), 0, 0, bot, plan.limits)
-    table = Table(rules, Shoe(rules.real_decks(), Random(0)), seats, plan.limits)
-    sums: dict[Kind, list[float]] = defaultdict(lambda: [0.0, 0.0])
-    total = 0.0
-    for number in range(_ROUNDS):
-        if number % _ROUNDS_A_STEP == 0:
-            on_step(number, _ROUNDS)
-        table.prepare()
-        units = float(playbook.units(table.shoe.seen, rules))
-        total += units
-        table.deal(plan.limits.minimum)
-        while table.in_round:
-            situation = Situation.of(table.view(), playbook.counter)
-            taught = situation.answer(playbook, situation.count_by(playbook))
-            departs = taught is not situation.answer(playbook, None)
-            row, upcard = situation.row, situation.upcard
-            met = sums[Kind(row, upcard, situation.is_opening, taught.value, departs)]
-            met[0] += units
-            met[1] += units * units
-            table.act(taught)
-    return {
-        kind: Exposure(bets / total, squares / total**2)
-        for kind, (bets, squares) in sums.items()
-        if bets
-    }
-
-
-def leakage(records: Sequence[Record], exposed: dict[Kind, Exposure]) -> Leakage:
+def leakage(records: Sequence[Record], plan: Exposures) -> Leakage:
     require_enough(records)
-    by_kind = grouped(
-        _fair(records)[-LATEST:],
-        lambda each: Kind(each.row, each.upcard, each.opening, each.taught, each.departs),
-    )
+    exposed = plan.kinds
+    by_kind = grouped(_fair(records)[-LATEST:], Kind.of)
     met = {kind: found for kind, found in by_kind.items() if kind in exposed}
     covered = sum(exposed[kind].share for kind in met)
     coverage = covered / sum(each.share for each in exposed.values()) if met else 0.0
@@ -128,8 +69,8 @@ def leakage(records: Sequence[Record], exposed: dict[Kind, Exposure]) -> Leakage
     loss = variance = square_weight = 0.0
     costs = []
     for kind, found in met.items():
-        share, share_variance = exposed[kind]
-        weight, wrong = share / len(found), [each.cost for each in found if not each.right]
+        share, share_variance, _ = exposed[kind]
+        weight, wrong = share / len(found), list(filter(None, map(plan.price, found)))
         loss += weight * sum(wrong)
         variance += weight**2 * sum(cost * cost for cost in wrong)
         variance += share_variance * (sum(wrong) / len(found)) ** 2

@@ -6,7 +6,7 @@ from blackjack.analysis.hands import action_evs, insurance_ev
 from blackjack.analysis.shoes import Stock
 from blackjack.counting.typical import typical_shoe
 from blackjack.engine.actions import Action, Stage
-from blackjack.engine.cards import full_shoe
+from blackjack.engine.cards import DECK_SIZE, full_shoe
 from blackjack.engine.errors import InputError
 from blackjack.engine.rules import Rules
 from blackjack.engine.view import View
@@ -49,7 +49,9 @@ def typical_stock(rules: Rules, system: System, situation: Situation) -> Stock:
     assert situation.depth is not None
     running, unseen = situation.depth
     known, decks = known_cards(situation), rules.real_decks()
-    left = typical_shoe(system, decks, running, max(1, unseen), known)
+    left = typical_shoe(
+        system, decks, running, max(1, min(unseen, decks * DECK_SIZE - len(known))), known
+    )
     scale = max(1.0, _FEWEST_UNSEEN / sum(left))
     while True:
         stock = _with(known, [max(_PRESENT, scale * number) for number in left])

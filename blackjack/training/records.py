@@ -40,6 +40,8 @@ class Record(NamedTuple):
     """The hand had two cards."""
     departs: bool = False
     """The taught play was not the chart's."""
+    margin: int | None = None
+    """The count, rounded down, less the index that decided the play."""
 
     @property
     def is_decision(self) -> bool:

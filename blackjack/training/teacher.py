@@ -1,7 +1,9 @@
 """Marking one decision: what is taught, why, and what anything else costs."""
 
+import math
 import time
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,6 +12,7 @@ from blackjack.engine.cards import value_name
 from blackjack.engine.money import Chips
 from blackjack.engine.rule_text import summarize
 from blackjack.engine.view import View
+from blackjack.strategy.count import Count
 from blackjack.strategy.indices import Basis
 from blackjack.training.practice import Practice
 from blackjack.training.records import Record, Skill
@@ -55,6 +58,8 @@ class Advice:
     """The player's own index play, which is no mistake even if only the chart is being taught."""
     index_note: str = ""
     """The count and the index, if the decision goes by them."""
+    margin: int | None = None
+    """How far the count is above that index."""
     bet: Chips | None = None
     """With a bet, costs are given in chips too."""
 
@@ -113,11 +118,12 @@ class Advice:
 
     def record(self, source: str, action: Action, verdict: Verdict) -> Record:
         situation = self.situation
+        taught = action if action is self.allowed else self.taught
         return Record(
             int(time.time()),
             source,
             Skill.INDEX if self.index_note else Skill.PLAY,
-            self.taught.value,
+            taught.value,
             action.value,
             verdict.right,
             verdict.cost,
@@ -126,7 +132,8 @@ class Advice:
             situation.row,
             situation.upcard,
             situation.is_opening,
-            self.taught is not self.charted,
+            taught is not self.charted,
+            self.margin,
         )
 
     @cached_property
@@ -169,32 +176,31 @@ class Teacher:
         charted, own = (situation.answer(self.playbook, at) for at in (None, count))
         if not self.practice.deviations:
             return Advice(self.practice, situation, charted, charted, own, bet=bet)
-        note = self._index_note(situation, departs=own is not charted)
-        return Advice(self.practice, situation, own, charted, own, note, bet)
+        note, margin = self._index(situation, count) if count else ("", None)
+        if count and not note and own is not charted:
+            note = f"At {count_name(self.practice.counter, count)} your indices overrule the chart."
+        return Advice(self.practice, situation, own, charted, own, note, margin, bet)
 
-    def _index_note(self, situation: Situation, departs: bool) -> str:
-        playbook, count = self.playbook, situation.count_by(self.playbook)
-        if count is None:
-            return ""
-        now = count_name(self.practice.counter, count)
+    def _index(self, situation: Situation, count: Count) -> tuple[str, int | None]:
+        """Where the count lies against the index that decides, if one does."""
+        index: int | None = None
+        now: Fraction | int = count.true
+        name = count_name(self.practice.counter, count)
         if situation.stage is Stage.INSURANCE:
-            index = playbook.indices.insurance
-            return "" if index is None else f"{capital(now)} is {_side(count.true, index)}."
-        for play in situation.deciding_indices(playbook, count)[:1]:
+            index = self.playbook.indices.insurance
+        for play in situation.deciding_indices(self.playbook, count)[:1]:
+            index, now = play.index, measure(play, count)
             if play.basis is Basis.RUNNING:
-                now = f"running count {signed(count.running)}"
-            return f"{capital(now)} is {_side(float(measure(play, count)), play.index)}."
-        return f"At {now} your indices overrule the chart." if departs else ""
+                name = f"running count {signed(now)}"
+        if index is None:
+            return "", None
+        side = "below" if now < index else "above" if now > index else "right on"
+        return f"{capital(name)} is {side} the index of {signed(index)}.", math.floor(now) - index
 
 
 def advice_for(practice: Practice, view: View) -> Advice:
     """All the slow work behind a hint or a review, as a pure call for a worker."""
     return Teacher(practice).advise(Situation.of(view, practice.counter), view.box.bet).priced()
-
-
-def _side(count: float, index: int) -> str:
-    side = "below" if count < index else "above" if count > index else "right on"
-    return f"{side} the index of {signed(index)}"
 
 
 def _percent(bets: float) -> str:

@@ -10,8 +10,10 @@ from blackjack.counting.bankroll import lifetime_ruin
 from blackjack.simulation.run import simulate
 from blackjack.strategy.chart import Cell
 from blackjack.strategy.indices import NO_INDICES
+from blackjack.training.exposure import Exposure, Exposures, Kind, exposures
 from blackjack.training.forecast import Forecast, forecast
-from blackjack.training.leakage import Exposure, Kind, TooFewDecisionsError, exposures, leakage
+from blackjack.training.leakage import TooFewDecisionsError, leakage
+from blackjack.training.practice import Practice
 from blackjack.training.records import REVIEW
 from tests.training_support import careless, coached_history, record, rounds_of, starter_plan
 
@@ -72,7 +74,6 @@ def test_a_player_with_fixed_flaws_wins_and_risks_what_was_forecast(forecast_of,
     predicted = forecast_of(coached_history(PLAN, playbook.decide, 6000, seed=4))
     run = simulate(PLAN.rules, ROUNDS, seed=5, playbook=playbook)
     win, error = CHIPS_AN_HOUR * run.ev, CHIPS_AN_HOUR * run.ev_se
-    print(predicted.rows(), win, error)
     assert agrees(predicted.win_per_hour, win, error)
     assert not agrees(predicted.win_per_hour, predicted.perfect.win_per_hour.value, error)
     risk = predicted.risk_of_ruin
@@ -80,7 +81,7 @@ def test_a_player_with_fixed_flaws_wins_and_risks_what_was_forecast(forecast_of,
 
 
 COMMON, RARE = Kind("H16", 10, True, "hit", False), Kind("99", 7, True, "hit", False)
-EXPOSED = {COMMON: Exposure(0.9, 0), RARE: Exposure(0.1, 0)}
+EXPOSED = Exposures(Practice(PLAN.rules), {COMMON: Exposure(0.9, 0), RARE: Exposure(0.1, 0)})
 
 
 def test_errors_are_weighed_by_the_table_and_not_by_how_often_they_were_drilled():
@@ -93,9 +94,16 @@ def test_reviews_do_not_dilute_the_misses():
     assert leakage(history + [record(source=REVIEW)] * 100, EXPOSED) == leakage(history, EXPOSED)
 
 
+def test_a_missed_index_play_is_priced_where_the_plans_bets_lie():
+    """Far above its index, declining insurance costs (3 x tens - 1) / 2, at 35% to 38% tens."""
+    missed = record("insurance", 1, 0.001, cards="9,7", departs=True, margin=2)
+    assert 0.025 < exposures(PLAN).price(missed._replace(taught="insure", answer="decline")) < 0.07
+
+
 def test_with_one_kind_of_hand_the_interval_is_poissons():
     """The exact 95% limits for 10 events are 4.795 and 18.39."""
-    measured = leakage([record(cost=1.0)] * 10 + [record()] * 990, {COMMON: Exposure(1, 0)})
+    exposed = Exposures(Practice(PLAN.rules), {COMMON: Exposure(1, 0)})
+    measured = leakage([record(cost=1.0)] * 10 + [record()] * 990, exposed)
     assert measured[:3] == pytest.approx((0.01, 0.004795, 0.01839), rel=0.005)
 
 

@@ -21,7 +21,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 HISTORY = [
     record("H16", 10, 0.1, time=9 * DAY),
     record("H16", 10, time=9 * DAY),
-    record("S18", 9, 0.5, time=11 * DAY, cards="A,7", departs=True, skill=Skill.INDEX),
+    record("S18", 9, 0.5, time=11 * DAY, cards="A,7", departs=True, margin=-1, skill=Skill.INDEX),
     record("H16", 10, 0.1, time=11 * DAY),
     record("insurance", 1, time=11 * DAY, taught="decline", answer="decline"),
     record("", 0, time=11 * DAY, skill=Skill.COUNT, taught="-2", answer="3", right=False),

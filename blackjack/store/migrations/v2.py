@@ -15,6 +15,7 @@ STATEMENTS = (
         chart_row TEXT NOT NULL,
         upcard INTEGER NOT NULL,
         opening INTEGER NOT NULL,
-        departs INTEGER NOT NULL
+        departs INTEGER NOT NULL,
+        margin INTEGER
     )""",
 )
