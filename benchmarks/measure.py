@@ -51,6 +51,8 @@ def yardstick_rate(repeats: int = 3) -> float:
 def peak_megabytes(code: str) -> float:
     """The most memory that a fresh Python holds while it runs this code."""
     report = "\nimport resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    if sys.platform == "linux":  # there, ru_maxrss starts from the parent's peak
+        report = "\nprint(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     peak = int(subprocess.check_output([sys.executable, "-c", code + report]).split()[-1])
     return peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
