@@ -2,7 +2,7 @@
 
 DEFAULT_ROUNDS = 10**8
 LOGGED_ROUNDS = 10**6
-"""The default with a log, which takes about 60 bytes a round."""
+"""The default with a log, which takes about 50 bytes a round."""
 MAX_ROUNDS = 10**14
 MAX_WORKERS = 1024
 MAX_SEED = 2**128 - 1
