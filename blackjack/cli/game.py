@@ -43,9 +43,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check_modes(args)
     if _wants_window(args):
-        from blackjack.cli import window_start
+        from blackjack.cli.window_start import open_window
 
-        if (code := window_start.open_window(args)) is not None:
+        if (code := open_window(args)) is not None:
             return code
     setup = setup_from(args, LOW_STAKES if args.cli else QUICK_PLAY)
     if args.verbose_shuffle and setup.forced:

@@ -57,7 +57,8 @@ def typical_stock(rules: Rules, system: System, situation: Situation) -> Stock:
         stock = _with(known, [max(_PRESENT, scale * number) for number in left])
         with suppress(InputError):
             pairs = situation.hand.values[:1] if situation.hand.pair else ()
-            stock.without(known).require_round(rules, pairs)
+            for out in (known, known[len(situation.hand.cards) + 1 :]):
+                stock.without(out).require_round(rules, pairs)
             return stock
         scale *= 1.5
 

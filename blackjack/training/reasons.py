@@ -6,11 +6,10 @@ from functools import cached_property
 from blackjack.analysis.dealer import dealer_odds
 from blackjack.analysis.shoes import Stock
 from blackjack.engine.actions import Action, Stage
-from blackjack.engine.cards import TEN, VALUES, card_of_value
+from blackjack.engine.cards import ACE, TEN, VALUES, card_of_value
 from blackjack.engine.rules import INSURANCE_PAYS, Rules
 from blackjack.training.pricing import known_cards
 from blackjack.training.situation import Situation
-from blackjack.training.words import upcard_name
 
 _DEALER_STANDS = 17
 _STRONG = 19
@@ -43,7 +42,7 @@ def reason(
         return f"On average, {_compared(evs, other, Action.SURRENDER)}."
     if Action.SPLIT in both:
         (other,) = both - {Action.SPLIT}
-        return f"{odds.dealer_text}: {_compared(evs, Action.SPLIT, other)}."
+        return f"Dealer busts {odds.dealer['bust']:.0%}: {_compared(evs, Action.SPLIT, other)}."
     if better is Action.DOUBLE:
         strong = odds.one_card(_STRONG, 21)
         return f"{odds.dealer_text} of the time, and {strong:.0%} of cards give you {_STRONG}-21."
@@ -71,7 +70,8 @@ class _Odds:
 
     @property
     def dealer_text(self) -> str:
-        return f"The dealer's {upcard_name(self._situation.upcard)} busts {self.dealer['bust']:.0%}"
+        upcard = self._situation.upcard
+        return f"The dealer's {'ace' if upcard == ACE else upcard} busts {self.dealer['bust']:.0%}"
 
     @cached_property
     def dealer(self) -> dict[str, float]:

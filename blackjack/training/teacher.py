@@ -105,7 +105,7 @@ class Advice:
         if cost <= _TIE:
             source = "index" if self.index_note else "chart"
             how = "as good" if cost > -_TIE else f"{_percent(-cost)} of the bet better"
-            remark = f"Fine: the {source} says {taught}, but with these cards {chosen} is {how}."
+            remark = f"Fine: the {source} says {taught}, but here {chosen} is {how}."
             return Verdict(True, self.taught, headline=remark, reason=self.index_note)
         if action is Action.INSURE and insurance and self.bet:
             cost *= float(insurance / self.bet) / self.situation.insurance

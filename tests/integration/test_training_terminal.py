@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from blackjack.cli.main import main
 from blackjack.files.plan_file import write_plan
 from blackjack.store.database import database_path
 from blackjack.store.journal import Journal, saved_records
@@ -238,6 +239,29 @@ def test_a_plan_gives_a_drill_its_ramp(typing, plan):
 )
 def test_bad_usage_is_one_line(cli, command, words):
     assert cli(*command).is_refusal(words)
+
+
+@pytest.mark.parametrize(
+    ("flags", "prefers", "window_gives", "opened", "code"),
+    [
+        ([], True, 7, True, 7),
+        (["--gui"], False, 0, True, 0),
+        (["--coach"], True, None, True, 0),
+        ([], False, 7, False, 0),
+        (["--ascii"], True, 7, False, 0),
+    ],
+)
+def test_the_window_opens_when_wanted_and_else_the_terminal_takes_over(
+    monkeypatch, capsys, keys, flags, prefers, window_gives, opened, code
+):
+    calls = []
+    monkeypatch.setattr(
+        "blackjack.cli.window_start.open_window", lambda args: calls.append(args) or window_gives
+    )
+    keys(["q"])
+    assert main(flags, prefer_window=prefers) == code
+    assert bool(calls) == opened
+    assert ("Quick play" in capsys.readouterr().out) == (not opened or window_gives is None)
 
 
 def test_progress_with_no_history_says_what_to_do(cli, plan, tmp_path):

@@ -3,6 +3,7 @@
 import pickle
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 from random import Random
 
 import pytest
@@ -20,13 +21,15 @@ from blackjack.engine.rules import Rules
 from blackjack.engine.shoe import Shoe
 from blackjack.engine.table import Seat, Table, seat_players
 from blackjack.strategy.count import HI_LO
+from blackjack.strategy.indices import NO_INDICES, IndexPlay, Indices
 from blackjack.strategy.published import STARTER_INDICES, illustrious_18
 from blackjack.strategy.ramp import STARTER_RAMP, Ramp
 from blackjack.training.coach import Coach
 from blackjack.training.practice import Practice
 from blackjack.training.pricing import real_evs
 from blackjack.training.records import Skill
-from blackjack.training.teacher import advice_for
+from blackjack.training.situation import Depth, Situation
+from blackjack.training.teacher import Teacher, advice_for
 from tests.support import random_rules, reference_rows, reference_rules
 from tests.training_support import LIMITS, TEN, VEGAS, dealt, stacked
 
@@ -209,7 +212,7 @@ def test_at_any_table_the_playbook_is_taught_and_no_cost_is_negative(rules, seed
     coach, _ = coach_for(rules, deviations=seed % 4 > 0, indices=illustrious_18(rules))
     playbook = coach.practice.playbook()
     if not coach.practice.deviations:
-        playbook = replace(playbook, counter=None, indices=type(playbook.indices)())
+        playbook = replace(playbook, counter=None, indices=NO_INDICES)
     seats = seat_players(Seat("You", TEN), 1, 2, playbook.decide, LIMITS)
     table = Table(rules, Shoe(rules.decks, random), seats, LIMITS)
     for _ in range(10):
@@ -229,6 +232,21 @@ def test_at_any_table_the_playbook_is_taught_and_no_cost_is_negative(rules, seed
                 table, table.act(SPLIT if SPLIT in view.legal else random.choice(view.legal))
             )
     assert "nan" not in "".join(coach.session.lines())
+
+
+@pytest.mark.parametrize("pair", "A28T")
+def test_an_index_is_priced_however_few_cards_are_left(pair):
+    rules = Rules(decks=1, max_hands=8, rsa=True, hit_split_aces=True)
+    teacher = Teacher(
+        Practice(
+            rules, True, True, indices=Indices(None, (IndexPlay(2 * pair, 6, 0, SPLIT, STAND),))
+        )
+    )
+    situation = Situation.of(dealt(f"{pair}6{pair}9", rules).view())
+    for unseen, running in product((0, 5, 16, 20), (-9, 0, 9)):
+        advice = teacher.advise(situation._replace(depth=Depth(Fraction(running), unseen)))
+        assert advice.index_note
+        assert all(-9 < ev < 9 for ev in advice.evs.values())
 
 
 def test_bets_are_checked_against_the_ramp_and_scored_once():
