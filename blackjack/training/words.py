@@ -41,6 +41,10 @@ def share_text(part: int, whole: int) -> str:
     return f"{(min(tenths, 999) if part < whole else tenths) / 10:g}%"
 
 
+def upcard_name(upcard: int) -> str:
+    return "A" if upcard == ACE else str(upcard)
+
+
 def spot_name(row: str, upcard: int) -> str:
     """`16 v 10`, `soft 18 v 9`, `8,8 v A` or `insurance`."""
     if row == INSURANCE_ROW:
@@ -49,7 +53,7 @@ def spot_name(row: str, upcard: int) -> str:
         hand = ",".join(row).replace("T", str(TEN))
     else:
         hand = row.replace("H", "").replace("S", "soft ")
-    return f"{hand} v {'A' if upcard == ACE else upcard}"
+    return f"{hand} v {upcard_name(upcard)}"
 
 
 def play_name(action: Action, row: str) -> str:
