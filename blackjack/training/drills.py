@@ -100,7 +100,7 @@ def _number_drill(
         tags = numbers.describe_tags(counter.system)
         return "Running count", f"In {counter.system.name}, {tags}.", items
     if kind == "decks":
-        within = decks_text(numbers.deck_tolerance(decks))
+        _, within = numbers.deck_tolerance(decks)
         told = f"A full shoe is {decks_text(decks)}. Say how many are left, to within {within}."
         return "Decks left", told, numbers.deck_items(practice, wanted, random)
     if kind == "true-count":

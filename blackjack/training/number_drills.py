@@ -26,6 +26,7 @@ ROUNDINGS = {
 
 _LARGEST_ANSWER = 10**12
 _TRUE_COUNTS = (-5, 8)
+_TOLERANCES = {1: (Fraction(1, 8), "an eighth of a deck"), 2: (Fraction(1, 4), "a quarter deck")}
 
 
 @dataclass(frozen=True)
@@ -101,8 +102,9 @@ def count_items(
     return items
 
 
-def deck_tolerance(decks: int) -> Fraction:
-    return Fraction(1, 8 if decks == 1 else 4 if decks == 2 else 2)
+def deck_tolerance(decks: int) -> tuple[Fraction, str]:
+    """How far off an estimate may be, and that in words."""
+    return _TOLERANCES.get(decks, (Fraction(1, 2), "half a deck"))
 
 
 def deck_items(practice: Practice, wanted: int, random: Random) -> list[NumberItem]:
@@ -115,7 +117,7 @@ def deck_items(practice: Practice, wanted: int, random: Random) -> list[NumberIt
         left = Fraction(size - discarded, DECK_SIZE)
         working = f"The tray holds {decks_text(decks - left)}, which leaves {decks_text(left)}."
         question = Question("Decks left in the shoe?", tray=Tray(discarded, size))
-        items.append(NumberItem(question, Skill.DECKS, left, working, deck_tolerance(decks)))
+        items.append(NumberItem(question, Skill.DECKS, left, working, deck_tolerance(decks)[0]))
     return items
 
 

@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
             with preparing:
                 limits = (
                     plan.limits
-                    if plan and not (args.min_bet or args.ramp)
+                    if plan and practice.ramp and not (args.min_bet or args.ramp)
                     else limits_for(practice, unit)
                 )
                 exam = Exam(
