@@ -17,10 +17,10 @@ from blackjack.terminal.setup import TableSetup
 from blackjack.training.practice import Practice
 from blackjack.window import theme, words
 from blackjack.window.art.cards import draw_card
-from blackjack.window.art.paint import painting
+from blackjack.window.art.paint import RIGHT, painting
 from blackjack.window.settings import Memory, Speed, table_fields
 from blackjack.window.table.page import TablePage
-from blackjack.window.widgets import Choice, button, column, label, panel, row
+from blackjack.window.widgets import Choice, Line, button, column, label, panel, row
 from blackjack.window.worker import Worker
 
 if TYPE_CHECKING:
@@ -149,9 +149,7 @@ class MainWindow(QFrame):
             tab.setShortcut(f"Ctrl+{number}")
             tab.setToolTip(f"Ctrl+{number}")
         self._emblem = label()
-        self._rules = label(role="muted")
-        self._rules.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._rules.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._rules = Line("muted", RIGHT)
         self.rules = button("Rules…", self.edit_rules, tip="Change the table (Ctrl+T)")
         self.rules.setShortcut("Ctrl+T")
         names = {speed: f"{speed.name.title()} speed" for speed in Speed}

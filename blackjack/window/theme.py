@@ -34,7 +34,7 @@ QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 #bar {{ background: {PANEL}; border-top: 1px solid {BORDER}; }}
 #card, #column {{ background: {PANEL}; border: 1px solid {RAISED}; border-radius: 10px; }}
 #column {{ min-width: 262px; max-width: 262px; }}
-#money {{ min-width: 112px; }}
+#money {{ min-width: 108px; max-width: 108px; }}
 
 #brand {{ color: {GOLD}; font-size: 18px; font-weight: bold; }}
 #title {{ font-size: 21px; font-weight: bold; }}
@@ -45,7 +45,7 @@ QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 #muted {{ color: {MUTED}; font-size: 12px; }}
 #small {{ font-size: 12px; }}
 #status {{ font-size: 14px; }}
-#problem {{ color: {BAD}; }}
+#problem {{ color: {BAD}; font-size: 14px; }}
 #praise {{ color: {GOOD}; font-size: 14px; }}
 #alert {{ background: #3a1518; border: 1px solid {BAD}; border-radius: 10px; }}
 #banner {{ background: {GOLD}; }}

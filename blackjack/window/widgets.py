@@ -110,6 +110,20 @@ def panel(role: str, layout: QLayout) -> QFrame:
     return made
 
 
+class Line(QLabel):
+    """One line that takes the room it is given, and sets its text smaller rather than cut it."""
+
+    def __init__(self, role: str, align: Qt.AlignmentFlag = LEFT) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, alignment=align)
+        self.setObjectName(role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        color = self.palette().color(self.foregroundRole())
+        with painting(self) as painter:
+            write(painter, QRectF(self.rect()), self.text(), self.font(), color, self.alignment())
+
+
 class Switch(QCheckBox):
     """On is shown by the knob's side and a tick, not by colour alone."""
 

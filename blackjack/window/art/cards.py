@@ -51,18 +51,10 @@ def draw_card(painter: QPainter, box: QRectF, card: Card | None) -> None:
     _drawing(card).render(painter, box)
 
 
-def draw_suit(painter: QPainter, box: QRectF, suit: str, color: str) -> None:
-    _renderer(pip(suit, 0, 0, 100, color), 104, 104).render(painter, box)
-
-
 @cache
 def _drawing(card: Card | None) -> QSvgRenderer:
-    return _renderer(_face(card) if card else _back(), 250, 350)
-
-
-def _renderer(drawing: str, width: int, height: int) -> QSvgRenderer:
-    view = f"{-width / 2} {-height / 2} {width} {height}"
-    return QSvgRenderer(QByteArray(f'<svg viewBox="{view}">{drawing}</svg>'.encode()))
+    svg = f'<svg viewBox="-125 -175 250 350">{_face(card) if card else _back()}</svg>'
+    return QSvgRenderer(QByteArray(svg.encode()))
 
 
 def _face(card: Card) -> str:

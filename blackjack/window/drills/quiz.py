@@ -7,18 +7,19 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from blackjack.engine.actions import KEYS, PLAYS, Action
 from blackjack.engine.cards import Card
 from blackjack.engine.errors import InputError
 from blackjack.training.questions import Drill, Question
 from blackjack.window import words
+from blackjack.window.art.paint import CENTRE
 from blackjack.window.drills.board import Board
 from blackjack.window.settings import Speed
 from blackjack.window.table.buttons import PlayButton
 from blackjack.window.table.playing_area import ENTER
-from blackjack.window.widgets import allow, button, column, field, label, panel, row, set_role
+from blackjack.window.widgets import Line, allow, button, column, field, label, panel, row, set_role
 
 _GLIDE = 0.3
 _FLASH_GLIDE = 0.15
@@ -41,8 +42,7 @@ class Quiz(QWidget):
         self._clock.timeout.connect(self._go_on)
         self._clock.blockSignals(True)  # until it is first shown
         self.board = Board()
-        self.status, self.score = label(role="status"), label(role="heading")
-        self.status.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.status, self.score = Line("status", CENTRE), label(role="heading")
         self.plays = {
             action: PlayButton(
                 _NAMES.get(action, action.capitalize()),
@@ -93,7 +93,6 @@ class Quiz(QWidget):
             label(self.drill.title, "heading"), told, self.score, self.stop, gap=14, margins=(12, 5)
         )
         top.setStretchFactor(told, 1)
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         buttons = row(
             None, *self.plays.values(), self.number, self.check, 14, self.next, None, gap=4
         )

@@ -88,8 +88,12 @@ def hint(lesson: Lesson, view: View) -> Remark:
     advice = _coach(lesson).hint(view)
     name = partial(play_name, row=advice.situation.row)
     evs = ", ".join(f"{name(action)} {ev:+.3f}" for action, ev in advice.evs.items())
-    text = f"{advice.index_note} {advice.reason} EV per bet: {evs}.".strip()
+    text = f"{advice.index_note} {advice.reason} EVs on {advice.basis}: {evs}.".strip()
     return Remark(f"Hint: {name(advice.taught)}", text, suggests=advice.taught)
+
+
+def bet_hint(lesson: Lesson, table: Table) -> Remark:
+    return Remark("Hint", capital(_coach(lesson).bet_hint(table).removeprefix("Hint: ")))
 
 
 def summary(lesson: Lesson) -> list[str]:

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -30,6 +30,9 @@ from blackjack.window.worker import Latest
 if TYPE_CHECKING:
     from blackjack.window.main_window import MainWindow
 
+_LAYOUT_MS = 50
+"""For new rows to take their places, before they are scrolled to."""
+
 
 class ProgressPage(QWidget):
     def __init__(self, window: "MainWindow") -> None:
@@ -48,8 +51,9 @@ class ProgressPage(QWidget):
         ahead = card("Forecast", asking, self.waiting, self._foreseen)
         left = column(self._record, ahead, gap=10)
         left.setStretch(0, 1)
-        chart = card("Where you go wrong", self.errors, _legend())
-        whole = row(scrolling(left, "Your record"), chart, gap=10, margins=(12, 12))
+        self._chart = card("Where you go wrong", self.errors, _legend())
+        self._scroller = scrolling(left, "Your record")
+        whole = row(self._scroller, self._chart, gap=10, margins=(12, 12))
         whole.setStretch(0, 2)
         whole.setStretch(1, 1)
         self.setLayout(whole)
@@ -62,11 +66,14 @@ class ProgressPage(QWidget):
 
     def _show(self, history: History) -> None:
         self.history = history
+        self._chart.show()
         self.errors.show_chart(history.chart, partial(_mark, history))
         self._record.fill(_record(history) if history.skills else self._invitation())
 
     def _complain(self, problem: str) -> None:
-        self._record.fill(column(label(words.sentence(problem), "problem", wraps=True), None))
+        self._chart.hide()
+        told = label(words.sentence(problem), "problem", wraps=True)
+        self._record.fill(column(card("Your history cannot be read", told, None)))
 
     def _invitation(self) -> QLayout:
         text = label(
@@ -106,6 +113,9 @@ class ProgressPage(QWidget):
         rows = table(("", "Perfect play", "Your play", "Likely range"), foreseen.rows, "<>>>")
         notes = label(" ".join(foreseen.notes), "small", wraps=True)
         self._foreseen.fill(column(rows, notes))
+        QTimer.singleShot(
+            _LAYOUT_MS, self, lambda: self._scroller.ensureWidgetVisible(self._foreseen)
+        )
 
 
 def _record(history: History) -> QLayout:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget
 
 from blackjack.engine.actions import KEYS, PLAYS, Action, Stage
@@ -15,7 +14,7 @@ from blackjack.window.art.chips import COLORS
 from blackjack.window.table.buttons import ChipButton, PlayButton
 from blackjack.window.table.game import Game
 from blackjack.window.table.status import status_line
-from blackjack.window.widgets import allow, button, column, field, label, panel, row, set_role
+from blackjack.window.widgets import Line, allow, button, column, field, label, panel, row, set_role
 
 _CHIPS_ON_SHOW = 4
 
@@ -28,9 +27,8 @@ class Controls(QFrame):
         self.setObjectName("bar")
         self._game, self._refocus = game, refocus
         self._shown_bet: Chips | None = None
-        self.stack, self.net = label(role="stack"), label(role="muted")
-        self.status = label(role="status")
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.stack, self.net = Line("stack"), Line("muted")
+        self.status = Line("status")
         self.extras = row(gap=6)
         """For the page's own buttons."""
         self._make_betting()
@@ -103,11 +101,10 @@ class Controls(QFrame):
         money = panel(
             "money", column(None, label("STACK", "caption"), self.stack, self.net, None, gap=0)
         )
-        self.status.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         top = row(4, self.status, self.extras)
         top.setStretch(1, 1)
         bottom = row(self._left, 4, self.deal, 10, *self.plays.values(), gap=4)
-        self.setLayout(row(money, column(top, bottom, gap=5), margins=(14, 6)))
+        self.setLayout(row(money, column(top, bottom, gap=5), gap=12, margins=(14, 6)))
 
     @property
     def _most_bet(self) -> Chips:

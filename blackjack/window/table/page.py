@@ -173,10 +173,9 @@ class TablePage(PlayingArea):
 
     def _refresh(self) -> None:
         game, view = self.game, self.game.view
+        is_open = view or (self.practice.ramp and not game.why_no_bet())
         allow(
-            self.hint,
-            None if view else "There is no decision to make.",
-            "The best play, and why (?)",
+            self.hint, None if is_open else "There is nothing to decide.", "What to do, and why (?)"
         )
         set_role(self.reset, "urgent" if game.table.is_broke and not game.is_busy else "slim")
         if not game.is_busy:  # the engine is ahead of the felt until then
@@ -207,9 +206,8 @@ class TablePage(PlayingArea):
         self.summary.setVisible(bool(text))
 
     def _ask_hint(self) -> None:
-        if view := self.game.view:
-            self.felt.setFocus()
-            self.tutor.hint(view, self.game.wait())
+        self.felt.setFocus()
+        self.tutor.hint(self.game.table, self.game.wait())
 
     def _ask_summary(self) -> None:
         def show(lines: list[str]) -> None:

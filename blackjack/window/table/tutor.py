@@ -74,8 +74,12 @@ class Tutor(QObject):
         else:
             self._worker.ask(partial(chart_for, self.practice.rules), arrived, failed)
 
-    def hint(self, view: View, answer: Answer) -> None:
-        self._worker.ask(partial(coaching.hint, self.lesson, view), answer, _excuse(answer))
+    def hint(self, table: Table, answer: Answer) -> None:
+        """On the decision, or between rounds on the bet."""
+        job = partial(coaching.bet_hint, self.lesson, table)
+        if table.in_round:
+            job = partial(coaching.hint, self.lesson, table.view())
+        self._worker.ask(job, answer, _excuse(answer))
 
     def review_bet(self, table: Table, bet: Chips, answer: Answer) -> None:
         lesson = self.lesson

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from blackjack.engine.money import format_chips
 from blackjack.files.plan_file import read_plan
-from blackjack.store.journal import saved_records
+from blackjack.store.journal import Journal, saved_records
 from blackjack.strategy.count import HI_LO
+from blackjack.training.drills import Options, make_drill
 from blackjack.training.records import Skill
+from blackjack.window.drills.board import Board
 from tests.support import reference_chart
 
 ENTER = Qt.Key.Key_Return
@@ -27,6 +29,13 @@ def name_file(you, path):
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     dialog.accept()
     you.wait()
+
+
+def practise_perfectly(practice):
+    with Journal(pytest.fail) as journal:
+        drill = make_drill("strategy", practice, Options(400, seed=1), save=journal.save)
+        while asked := drill.next():
+            drill.answer(practice.chart.play(asked.hand, asked.upcard.value, asked.choices), 1)
 
 
 def test_a_strategy_drill_shares_its_history_with_progress_and_the_terminal(sit, cli):
@@ -57,25 +66,26 @@ def test_a_strategy_drill_shares_its_history_with_progress_and_the_terminal(sit,
     assert json.loads(cli("progress", "--json").out)["decisions"] == 5
 
 
-def test_the_count_drill_shows_every_card_even_across_a_change_of_page(sit):
+def test_the_count_drill_shows_every_card_even_across_a_change_of_page(sit, monkeypatch):
     you = sit()
     you.click("Drills")
     you.choose("Cards a flash", "3")
     you.choose("Time a flash", "0.3 s")
-    quiz, seen = start_drill(you, "Running count"), {}
+    seen, lay = [], Board.lay
 
-    def watch():
-        pieces = quiz.board.pieces().items()
-        seen.update({key: p.look.card for key, p in pieces if hasattr(p.look, "card")})
-        return quiz.question is not None
+    def watch(board, question, seconds, flash=()):
+        seen.extend(flash if board.isVisible() else ())
+        lay(board, question, seconds, flash)
 
-    you.wait(lambda: watch() or bool(seen))
+    monkeypatch.setattr(Board, "lay", watch)
+    quiz = start_drill(you, "Running count")
+    you.wait(lambda: bool(seen))
     you.click("Table")
     you.qtbot.wait(800)
     you.click("Drills")
-    you.wait(watch)
+    you.wait(lambda: quiz.question is not None)
     assert len(seen) == 20
-    you.press(*str(sum(HI_LO.tags[card.value - 1] for card in seen.values())), ENTER)
+    you.press(*str(sum(HI_LO.tags[card.value - 1] for card in seen)), ENTER)
     assert quiz.status.text().startswith("✓ Right.")
 
 
@@ -146,9 +156,16 @@ def test_making_saving_and_practising_a_plan(sit, tmp_path, cli):
     first_bet = format_chips(10 * page.outlook.plan.playbook.ramp.units(0))
     assert f"your ramp bets {first_bet}, not 80" in you.notice
     assert you.cards == ""
+    you.click("Hint")
+    assert you.notice.startswith("Hint")
+    assert first_bet in you.notice
 
     you.click("Progress", "Forecast")
     assert "decisions" in you.window.show_page("Progress").waiting.note.text()
+    practise_perfectly(you.page.practice)
+    you.click("Forecast")
+    assert f"{page.outlook.risk_of_ruin.value:.1%}" in you.texts()
+    assert "Lost to mistakes" in you.texts()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it asks after a process by its number")
