@@ -39,8 +39,9 @@ def command(*words: object) -> Finished:
 
 
 def timing(name: str, done: Finished, most: float) -> Iterator[Figure]:
-    detail = f"{done.cpu_seconds:.0f} s of CPU, {done.result['rounds']:,} rounds"
-    yield Figure(f"{name}: the whole command", done.seconds, "s", at_most=most, detail=detail)
+    """The targets are for two free cores. CPU time, both threads' together, is never kinder."""
+    detail = f"{done.seconds:.0f} s on the clock, {done.result['rounds']:,} rounds"
+    yield Figure(f"{name}: the whole command", done.cpu_seconds, "s of CPU", None, most, detail)
     rate = done.result["rounds"] / done.cpu_seconds
     detail = f"{rate:,.0f} rounds a CPU second"
     yield Figure(f"{name}: speed", rate / yardstick_rate(), "x yardstick", detail=detail)
