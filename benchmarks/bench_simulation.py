@@ -62,12 +62,11 @@ def _beside_yardstick(table: Table) -> Figure:
 
 
 def _two_workers() -> Figure:
-    """By the wall clock, so it needs two idle cores."""
-    rounds = 200_000_000
-    one, two = (
-        best_seconds(partial(simulate, rounds=rounds, workers=n), REPEATS, time.perf_counter)
-        for n in (1, 2)
-    )
+    """By the wall clock, so it needs two idle cores. Many short turns are likelier to get them."""
+    rounds = 100_000_000
+    runs = [partial(simulate, rounds=rounds, workers=workers) for workers in (1, 2)]
+    turns = [[best_seconds(play, 1, time.perf_counter) for play in runs] for _ in range(10)]
+    one, two = map(min, zip(*turns, strict=True))
     detail = f"{rounds / two / 1e6:.0f} against {rounds / one / 1e6:.0f} million rounds a second"
     return Figure("two workers", one / two, "x one worker", at_least=1.7, detail=detail)
 
