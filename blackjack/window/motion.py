@@ -121,7 +121,9 @@ class Stage(QWidget):
             if not sprite.is_leaving:
                 here = sprite.pose(now)
                 away = (sprite.piece.goes_to or here).hidden
-                sprite = _Sprite(sprite.piece, here, away, now, seconds, is_leaving=True)
+                # A label goes at once, so as not to hang over cards that have left.
+                takes = seconds if sprite.piece.goes_to else seconds / 4
+                sprite = _Sprite(sprite.piece, here, away, now, takes, is_leaving=True)
             leaving[key] = sprite
         self._sprites = placed | leaving
         self._advance()
