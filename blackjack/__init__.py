@@ -7,7 +7,9 @@ use, so importing the package is quick and has no effects.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.0.0"
+from blackjack.version import RELEASE
+
+__version__ = RELEASE
 
 _EXPORTS = {
     "engine.errors": ["InputError"],

@@ -4,15 +4,15 @@ A cached kernel is recompiled when any file in its folder changes. Keep kernels 
 other, and the constants that they use, in one folder, and do not let them recurse.
 """
 
-import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
+
+from blackjack.version import code_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,7 +23,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., object]) -> None:
         super().__init__(function)
         # Numba watches only the function's own file, and would miss a change in what it calls.
-        self._cache_file._source_stamp = _fingerprint(Path(function.__code__.co_filename).parent)
+        self._cache_file._source_stamp = code_digest(Path(function.__code__.co_filename).parent)
 
     def load_overload(self, sig: object, target_context: object) -> object:
         try:
@@ -36,11 +36,6 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     def save_overload(self, sig: object, data: object) -> None:
         with suppress(Exception):
             super().save_overload(sig, data)
-
-
-@cache
-def _fingerprint(folder: Path) -> bytes:
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(folder.glob("*.py"))))).digest()
 
 
 def kernel(**options: object) -> Callable[[Function], Function]:

@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from blackjack import __version__
 from blackjack.cli.exits import run_guarded
 from blackjack.cli.output import add_json_flag, console_for, print_json
 from blackjack.cli.parser import (
@@ -34,6 +33,7 @@ from blackjack.store.names import parse_player_name
 from blackjack.store.tables import Setup
 from blackjack.store.wallet import open_wallet
 from blackjack.training.practice import Practice
+from blackjack.version import RELEASE
 from mandalay_bay.export import export_rounds
 from mandalay_bay.report import RECENT_SESSIONS, Report, read_report
 
@@ -50,7 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def make_parser() -> Parser:
     parser = Parser(f"python3 -m {PROGRAM}", __doc__, f"example:\n  {EXAMPLE}")
     add = parser.add_argument
-    add("--version", action="version", version=f"blackjack-lab {__version__}")
+    add("--version", action="version", version=f"blackjack-lab {RELEASE}")
     add("--name", type=checked(parse_player_name), default="Guest", help="who is playing (Guest)")
     add("--chips", type=chips(), metavar="N", help=f"a new player's first buy-in ({FIRST_BUY_IN})")
     add("--stats", action="store_true", help="print Player Stats and exit")

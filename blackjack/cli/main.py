@@ -8,12 +8,12 @@ from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
 
-from blackjack import __version__
 from blackjack.cli import commands
 from blackjack.cli.exits import run_guarded
 from blackjack.cli.parser import Parser, add_display_flags, attach_negative_values
 from blackjack.cli.rule_flags import add_rule_flags
 from blackjack.engine.errors import InputError, quoted
+from blackjack.version import RELEASE
 
 PROGRAM = "blackjack"
 
@@ -38,7 +38,7 @@ def parse(argv: Sequence[str], *, prefer_window: bool = True) -> argparse.Namesp
     if name is None and {"-h", "--help"} & set(words):
         epilog = f"{_list_commands()}\n\n{epilog}"
     parser = Parser(f"{PROGRAM} {name}" if name else PROGRAM, module.__doc__, epilog)
-    parser.add_argument("--version", action="version", version=f"blackjack-lab {__version__}")
+    parser.add_argument("--version", action="version", version=f"blackjack-lab {RELEASE}")
     module.add_arguments(parser)
     add_rule_flags(parser)
     add_display_flags(parser)

@@ -9,10 +9,9 @@ from typing import NoReturn, TypeVar
 from blackjack.engine.errors import InputError
 from blackjack.engine.money import Chips, parse_chips
 from blackjack.engine.parsing import Name, parse_name, parse_whole
+from blackjack.engine.shoe import MAX_SEED
 
 Value = TypeVar("Value")
-
-MAX_SEED = 2**128 - 1
 
 
 class Parser(argparse.ArgumentParser):

@@ -9,6 +9,7 @@ from blackjack.engine.cards import DECK, TEN, Card, parse_cards
 
 DEALER = -1
 """The dealer's place, where a seat number is expected."""
+MAX_SEED = 2**128 - 1
 
 
 class Shuffler(Protocol):

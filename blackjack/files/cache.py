@@ -5,12 +5,14 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from blackjack import __version__
 from blackjack.engine.errors import BlackjackError
 from blackjack.files.atomic import open_atomic
 from blackjack.files.folders import cache_folder
+from blackjack.version import edition
 
 _DIGEST_BYTES = 32
+# A result is derived afresh after any change to this code, so a fix is never hidden by the cache.
+_SOURCES = ("engine", "strategy", "files", "analysis", "simulation", "counting")
 
 
 def read_cached(kind: str, key: object) -> bytes | None:
@@ -36,5 +38,5 @@ def _digest(path: Path, data: bytes) -> bytes:
 
 
 def _path(kind: str, key: object) -> Path:
-    text = json.dumps([__version__, key], sort_keys=True)
+    text = json.dumps([edition(*_SOURCES), key], sort_keys=True)
     return cache_folder() / kind / hashlib.sha256(text.encode()).hexdigest()[:32]

@@ -1,6 +1,5 @@
 """Playing chunks on a Dask cluster. A chunk is a pure function, so a lost one is simply rerun."""
 
-import hashlib
 import logging
 import pickle
 import re
@@ -9,14 +8,13 @@ import time
 import warnings
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-import blackjack
 from blackjack.engine.errors import BlackjackError, InputError, quoted
 from blackjack.simulation.chunks import Played, play_chunk
 from blackjack.simulation.job import Chunk, Job
+from blackjack.version import edition
 
 CONNECT_SECONDS = 5.0
 PATIENCE_SECONDS = 9.0
@@ -122,16 +120,7 @@ class Cluster:
 
 def version() -> str:
     """The release, and a digest of the code that a result depends on."""
-    return f"{blackjack.__version__} ({_source_digest()})"
-
-
-@cache
-def _source_digest() -> str:
-    digest = hashlib.sha256()
-    for layer in ("engine", "strategy", "simulation"):
-        for path in sorted(Path(blackjack.__file__).with_name(layer).glob("*.py"), key=str):
-            digest.update(path.read_text("utf-8").encode())  # as text: line ends may differ
-    return digest.hexdigest()[:8]
+    return edition("engine", "strategy", "simulation")
 
 
 def _parse_address(address: str) -> str:

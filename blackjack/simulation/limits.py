@@ -5,7 +5,6 @@ LOGGED_ROUNDS = 10**6
 """The default with a log, which takes about 50 bytes a round."""
 MAX_ROUNDS = 10**14
 MAX_WORKERS = 1024
-MAX_SEED = 2**128 - 1
 
 
 def default_rounds(*, logs: bool) -> int:

@@ -13,9 +13,10 @@ from blackjack.analysis.charts import chart_for
 from blackjack.engine.forced import ForcedDeal
 from blackjack.engine.parsing import parse_whole
 from blackjack.engine.rules import MAX_SEATS, Rules
+from blackjack.engine.shoe import MAX_SEED
 from blackjack.simulation.chunks import read_tallies
 from blackjack.simulation.job import Job
-from blackjack.simulation.limits import MAX_ROUNDS, MAX_SEED, MAX_WORKERS
+from blackjack.simulation.limits import MAX_ROUNDS, MAX_WORKERS
 from blackjack.simulation.log import open_log
 from blackjack.simulation.result import Simulation
 from blackjack.simulation.schedule import Stop, StoppedError, finish, play_in_order

@@ -112,7 +112,7 @@ def test_a_worker_killed_mid_run_changes_nothing(shared):
 @pytest.mark.parametrize(
     ("prelude", "words"),
     [
-        ("import blackjack; blackjack.__version__ = '0.1'", "has blackjack-lab 0.1"),
+        ("import blackjack; blackjack.version.RELEASE = '0.1'", "has blackjack-lab 0.1"),
         ("import sys; sys.modules['blackjack'] = None", "no usable blackjack-lab"),
     ],
 )
@@ -127,7 +127,7 @@ def test_a_worker_of_another_version_is_refused(cli, shared, prelude, words):
 
 def test_a_worker_that_joins_late_is_checked_too(shared, monkeypatch):
     def change_version(*_):
-        monkeypatch.setattr("blackjack.__version__", "99")
+        monkeypatch.setattr("blackjack.version.RELEASE", "99")
 
     with pytest.raises(BlackjackError, match="but this is version 99"):
         simulate(scheduler=shared.address, on_progress=change_version)

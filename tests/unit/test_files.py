@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from blackjack import version
 from blackjack.engine.errors import BlackjackError, InputError
 from blackjack.engine.rules import Rules
 from blackjack.files.atomic import open_atomic, output_format, write_text
@@ -126,3 +127,14 @@ def test_a_damaged_or_unwritable_cache_is_only_a_miss(tmp_path, monkeypatch):
     monkeypatch.setenv("BLACKJACK_HOME", str(stored))
     write_cached("charts", {"decks": 6}, b"chart")
     assert read_cached("charts", {"decks": 6}) is None
+
+
+def test_a_change_to_the_code_is_a_miss(tmp_path, monkeypatch):
+    (tmp_path / "analysis").mkdir()
+    monkeypatch.setattr(version, "__file__", str(tmp_path / "version.py"))
+    for edge in (1, 2):
+        (tmp_path / "analysis" / "edge.py").write_text(f"EDGE = {edge}")
+        version.code_digest.cache_clear()
+        assert read_cached("charts", "changed") is None
+        write_cached("charts", "changed", b"chart")
+        assert read_cached("charts", "changed") == b"chart"

@@ -1,0 +1,21 @@
+"""Which code this is. Two checkouts of one release may differ, so a digest tells them apart."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+RELEASE = "1.0.0"
+
+
+def edition(*layers: str) -> str:
+    """The release, and a digest of these subpackages."""
+    return f"{RELEASE} ({code_digest(*map(Path(__file__).with_name, layers))})"
+
+
+@cache
+def code_digest(*folders: Path) -> str:
+    digest = hashlib.sha256()
+    for folder in folders:
+        for path in sorted(folder.glob("*.py"), key=str):
+            digest.update(path.read_text("utf-8").encode())  # as text: line ends may differ
+    return digest.hexdigest()[:12]
