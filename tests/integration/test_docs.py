@@ -1,0 +1,76 @@
+"""The manual's examples work. `sh` and `python` blocks are run; `console` blocks, which are slow or
+need a person, are checked against the parsers, as are the README's commands."""
+
+import re
+import shlex
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from blackjack.cli.main import command_names, parse
+from mandalay_bay.cli import make_parser
+
+ROOT = Path(__file__).parents[2]
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [ROOT / "README.md", *MANUAL]
+# Like ./run, but on the Python that is being tested.
+RUN = f"""#!/bin/sh
+[ "$1" = casino ] && shift && module=mandalay_bay || module=blackjack
+exec {shlex.quote(sys.executable)} -m $module "$@"
+"""
+
+
+def blocks(page, *languages):
+    found = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    return [code for language, code in found if language in languages]
+
+
+def check_parses(line):
+    program, *words = shlex.split(re.split(r" [|>] ", line)[0], comments=True)
+    if program == "./run" and words[:1] == ["casino"]:
+        make_parser().parse_args(words[1:])
+    elif {"--help", "--version"}.isdisjoint(words):
+        parse(words)
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "sh", "python")], ids=lambda p: p.name
+)
+def test_a_pages_examples_run(page, tmp_path):
+    (tmp_path / "run").write_text(RUN)
+    (tmp_path / "run").chmod(0o755)
+    steps = [["sh", "-e", "-c", code] for code in blocks(page, "sh") if page in MANUAL]
+    steps.append([sys.executable, "-c", "\n".join(blocks(page, "python"))])
+    for step in steps:
+        done = subprocess.run(
+            step,
+            cwd=tmp_path,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, f"{step[-1]}\n{done.stderr}"
+
+
+def test_every_command_shown_is_understood():
+    text = "\n".join(code for page in PAGES for code in blocks(page, "sh", "console"))
+    pattern = r"^(?:\$ )?((?:\./run|blackjack)(?: .*)?)$"
+    lines = re.findall(pattern, text.replace("\\\n", " "), re.MULTILINE)
+    lines += [import_module(f"blackjack.cli.commands.{name}").EXAMPLE for name in command_names()]
+    assert len(lines) > 2 * len(command_names())
+    for line in "\n".join(lines).replace("\\\n", " ").splitlines():
+        check_parses(line)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in MANUAL if f"docs/{page.name}" not in readme] == []
