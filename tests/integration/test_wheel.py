@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import socket
 import subprocess
 import sys
 import sysconfig
@@ -62,5 +63,8 @@ def test_the_wheel_plays_charts_simulates_and_opens_the_casino(installed):
     window = installed("blackjack", "--gui", typed="q\n")
     assert "[gui]" in window.stderr
     assert "Quick play" in window.stdout
-    cluster = installed("blackjack", "simulate", "--scheduler", "unused")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = "tcp://{}:{}".format(*closed.getsockname())
+        cluster = installed("blackjack", "simulate", "--scheduler", address)
     assert "[cluster]" in cluster.stderr
