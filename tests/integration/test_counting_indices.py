@@ -2,12 +2,17 @@
 
 import json
 import math
+import statistics
 import threading
 
+import numpy as np
 import pytest
 
 from blackjack.analysis.charts import chart_for
 from blackjack.counting import kept
+from blackjack.counting.encounters import Encounters
+from blackjack.counting.typical import typical_shoe
+from blackjack.engine.cards import ACE, TEN
 from blackjack.engine.rules import Rules
 from blackjack.files.indices_file import indices_as_dict, read_indices
 from blackjack.simulation.run import simulate
@@ -118,8 +123,9 @@ def test_the_derived_top_18_simulates_no_worse_than_the_published_18():
             Rules.preset("helsinki").replace(decks=1),
             Counter(System.parse("-.5 .5 .5 1 1 1 .5 0 0 -1"), "nearest", "exact"),
         ),
+        (Rules(decks=1, penetration=1), Counter()),
     ],
-    ids=["unbalanced, no peek", "own tags, early surrender"],
+    ids=["unbalanced, no peek", "own tags, early surrender", "dealt to the last card"],
 )
 def test_other_counts_and_rules_gain_what_is_promised(rules, counter):
     indices, _, insuring = kept.rank_indices(rules, chart_for(rules), counter, FLAT_RAMP)
@@ -129,8 +135,42 @@ def test_other_counts_and_rules_gain_what_is_promised(rules, counter):
     promised = insuring + sum(play.gain for play in indices.plays)
     gained, error = gain(rules, counter, FLAT_RAMP, indices, Indices(), 2 * 10**7)
     assert gained > 6 * error
-    # Gains are low estimates: they leave out the hands that follow a split, and the wildest counts.
-    assert 0.85 * gained - 3 * error < promised < gained + 3 * error
+    assert promised == pytest.approx(gained, abs=3 * error)
+
+
+def test_counts_are_met_as_often_as_the_simulator_meets_them():
+    """Low counts come more often than high ones, since high cards make short rounds."""
+    rules, counter = Rules(decks=2), Counter(rounding="truncate")
+    encounters = Encounters(rules, counter)
+    shares = encounters.weights(0, 0, draws=1).sharp.sum(axis=1)
+    means = []
+    for seed in range(20):
+        run = simulate(rules, 10**5, seed=seed, playbook=Playbook(chart_for(rules), counter))
+        means.append(sum(tally.count * tally.rounds for tally in run.tallies) / run.rounds)
+    error = statistics.stdev(means) / math.sqrt(len(means))
+    assert statistics.mean(means) < -6 * error
+    assert shares @ encounters.counts == pytest.approx(statistics.mean(means), abs=3 * error)
+
+
+def test_a_hands_own_cards_weigh_as_much_in_a_rich_shoe_as_in_a_full_one():
+    """Against the typical shoes that are worked out with the ace already gone."""
+    counter = Counter()
+    encounters = Encounters(Rules(decks=1), counter)
+    left = np.array([*encounters.shoes, *encounters.probes]) - np.eye(TEN)[ACE - 1]
+    left /= left.sum(axis=1, keepdims=True)
+    counts = -13 * left[: len(encounters.shoes)] @ counter.system.whole_tags
+    tens = [typical_shoe(counter.system, 1, count, 13, [ACE])[TEN - 1] / 13 for count in counts]
+    rescaled = encounters.rescaled(left[None, None, :, TEN - 1], [(ACE,)])[0, 0]
+    assert np.abs(rescaled - tens).sum() < np.abs(left[: len(tens), TEN - 1] - tens).sum() / 4
+
+
+@pytest.mark.parametrize(
+    "tags", ["1,0,0,0,0,0,0,0,0,0", "0,0,0,0,1,0,0,0,0,0", "5,4,3,2,1,0,-1,-2,-3,-4"]
+)
+def test_lopsided_tags_get_finite_gains_with_many_splits(tags):
+    rules = Rules(decks=1, penetration=1, max_hands=8, rsa=True, hit_split_aces=True)
+    ranking = kept.rank_indices(rules, chart_for(rules), Counter(System.parse(tags)), FLAT_RAMP)
+    assert 0 < ranking.insurance_gain + sum(play.gain for play in ranking.indices.plays) < 0.05
 
 
 def test_a_stopped_derivation_is_not_kept():
