@@ -14,6 +14,8 @@ from blackjack.strategy.indices import Basis, IndexPlay, Indices
 
 _SHALLOW_BANKROLL = 20
 """In largest bets."""
+_SHORT_TRIP = 14
+"""The deviation of a whole trip, in largest bets. Below it, a 1% risk can be over 1.1%."""
 _ESTIMATES = {
     DeckEstimate.EXACT: "",
     DeckEstimate.HALF: " (to the nearest half)",
@@ -121,7 +123,7 @@ def describe_run(outlook: Outlook) -> str:
 def warnings(outlook: Outlook) -> list[str]:
     """What a player must know before trusting the figures with money."""
     counter = outlook.plan.playbook.counter or Counter()
-    return [*_money_warnings(outlook), *tag_warnings(counter.system)]
+    return [*_money_warnings(outlook), *_trip_warnings(outlook), *tag_warnings(counter.system)]
 
 
 def tag_warnings(system: System) -> list[str]:
@@ -151,6 +153,14 @@ def _money_warnings(outlook: Outlook) -> list[str]:
     if outlook.plan.bankroll < _SHALLOW_BANKROLL * max(band.bet for band in outlook.bands):
         found.append(f"With under {_SHALLOW_BANKROLL} of the largest bets, the risks are rough.")
     return found
+
+
+def _trip_warnings(outlook: Outlook) -> list[str]:
+    bets = [band.bet for band in outlook.bands]
+    deviation = outlook.sd_per_hour.value * math.sqrt(outlook.hours)
+    if len(bets) > 1 and 0 < deviation < _SHORT_TRIP * max(bets):
+        return ["Big bets come in runs, so on a trip this short a risk under 5% is understated."]
+    return []
 
 
 def with_error(figure: Estimate, *, scale: float = 1, sign: str = "", unit: str = "") -> str:

@@ -139,6 +139,22 @@ def test_a_game_that_cannot_be_beaten_is_called_that(plan, cli, flags):
     assert "cannot be beaten" in cli("plan", *words).out
 
 
+@pytest.mark.parametrize(
+    ("flags", "is_short"),
+    [
+        (["--hours", 4], True),
+        (["--hours", 100], False),
+        (["--hours", 100, "--rounds-per-hour", 4], True),
+        (["--hours", 1, "--ramp", "flat"], False),
+        (["--hours", 1, "--ramp=-9:12,0:1"], True),
+    ],
+    ids=["an evening", "the default", "few rounds", "no big bets", "a losing ramp"],
+)
+def test_a_short_trip_is_warned_that_its_risk_runs_low(plan, cli, flags, is_short):
+    assert any("this short" in line for line in plan(*US, *flags)["warnings"]) == is_short
+    assert ("this short" in cli("plan", *US, *flags).out) == is_short
+
+
 def test_a_short_run_claims_nothing(plan, cli):
     words = (*US, "--rounds", 20_000)
     assert re.search("Risk of ruin, lifetime +up to 100%", cli("plan", *words).out)
