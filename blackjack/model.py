@@ -3,6 +3,7 @@
 `python -i -m blackjack.model` opens a console with these names loaded.
 """
 
+import secrets
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
@@ -51,16 +52,17 @@ class BJCard(_Terse, IntEnum):
 
 
 class BJStage(_Terse):
-    BEFORE_CHECKING_NATURAL = auto()
-    """Early surrender or insurance is on offer."""
-    AFTER_CHECKING_NATURAL = auto()
-    """The first play, on the two cards dealt."""
-    DEALING_PLAYER = auto()
-    """Every play after a hit or a split."""
+    """Where a round stands."""
+
+    BEFORE_CHECKING_NATURAL = auto()  # early surrender or insurance is on offer
+    AFTER_CHECKING_NATURAL = auto()  # the first play, on the two cards dealt
+    DEALING_PLAYER = auto()  # every play after a hit or a split
     END_OF_ROUND = auto()
 
 
 class BJAction(_Terse):
+    """A play, or an answer to an offer, which `NO_ACTION` declines."""
+
     HIT = Action.HIT
     STAND = Action.STAND
     DOUBLE_DOWN = Action.DOUBLE
@@ -68,7 +70,6 @@ class BJAction(_Terse):
     SURRENDER = Action.SURRENDER
     INSURANCE = Action.INSURE
     NO_ACTION = Action.DECLINE
-    """Decline an offer."""
 
 
 class BJHand:
@@ -114,13 +115,13 @@ class BJHand:
 
 
 class BJHandState(_Terse):
-    """Hard and soft totals, and pairs by their total with aces as one: A,A is `P2`."""
+    """Hard and soft totals, and pairs by their total. A,A is `S12`, as no other hand is."""
 
     BUSTED, BJ = range(2)
     H4, H5, H6, H7, H8, H9, H10, H11, H12 = range(104, 113)
     H13, H14, H15, H16, H17, H18, H19, H20, H21 = range(113, 122)
     S12, S13, S14, S15, S16, S17, S18, S19, S20, S21 = range(212, 222)
-    P2, P4, P6, P8, P10, P12, P14, P16, P18, P20 = range(302, 322, 2)
+    P4, P6, P8, P10, P12, P14, P16, P18, P20 = range(304, 322, 2)
 
     @staticmethod
     def of(hand: BJHand) -> "BJHandState":
@@ -143,11 +144,9 @@ class BJDeck:
     """A shoe. With `reshuffle=False` it deals A, 2, ..., 10, J, Q, K over and over."""
 
     def __init__(self, num_decks: int = 6, reshuffle: bool = True, seed: int | None = None) -> None:
-        decks = parse_whole(num_decks, "num_decks", 1, MAX_MODEL_DECKS)
-        shoe = Shoe(decks, make_shuffler(seed) if reshuffle else _InOrder())
-        shoe.shuffle()
+        self._decks = parse_whole(num_decks, "num_decks", 1, MAX_MODEL_DECKS)
         self._reshuffle = reshuffle
-        self._fill(shoe)
+        self._open(seed)
 
     @staticmethod
     def stacked(cards: str | list[BJCard]) -> "BJDeck":
@@ -177,9 +176,15 @@ class BJDeck:
     def __repr__(self) -> str:
         return f"<BJDeck: {len(self)} of {self._shoe.size} cards left>"
 
+    def _open(self, seed: int | None) -> None:
+        # Always seeded: the system's source has no state, so a game could not be copied.
+        shuffler = make_shuffler(secrets.randbits(256) if seed is None else seed)
+        shoe = Shoe(self._decks, shuffler if self._reshuffle else _InOrder())
+        shoe.shuffle()
+        self._fill(shoe)
+
     def _fill(self, shoe: Shoe) -> None:
-        self._shoe = shoe
-        self._full = count_values(shoe.undealt)
+        self._shoe, self._full = shoe, count_values(shoe.undealt)
 
     def _prepare(self, rules: Rules) -> Shoe:
         size = self._shoe.size
@@ -240,12 +245,14 @@ class BJEndOfGameState(AbstractBJGameState):
 
 
 class Blackjack:
-    """One player, betting one unit on credit. A given deck overrides `rules.decks` and `seed`."""
+    """One player, betting one unit on credit. A given deck overrides `rules.decks`."""
 
     def __init__(
-        self, rules: Rules | str = "vegas", seed: int | None = None, deck: BJDeck | None = None
+        self, rules: Rules | str | None = None, seed: int | None = None, deck: BJDeck | None = None
     ) -> None:
-        self.rules = rules if isinstance(rules, Rules) else load_rules(rules)
+        self.rules = rules if isinstance(rules, Rules) else load_rules(rules or "vegas")
+        if deck is not None and deck._reshuffle and seed is not None:
+            deck._open(seed)
         self.deck = BJDeck(self.rules.real_decks("the model"), seed=seed) if deck is None else deck
         self._round: Round | None = None
         self._ended = True
@@ -289,9 +296,8 @@ class Blackjack:
         if self._ended:
             result = self._current().results[0]
             outcomes = tuple(str(hand.outcome) for hand in result.hands)
-            return BJEndOfGameState(
-                BJStage.END_OF_ROUND, hands, dealer, outcomes, float(result.net)
-            )
+            net = float(result.net)
+            return BJEndOfGameState(BJStage.END_OF_ROUND, hands, dealer, outcomes, net)
         if view.stage in (Stage.EARLY_SURRENDER, Stage.INSURANCE):
             stage = BJStage.BEFORE_CHECKING_NATURAL
         elif len(hands) == 1 and len(hands[0]) == 2:
@@ -330,7 +336,7 @@ def _spell(cards: tuple[BJCard, ...]) -> str:
 def _hand_state(hand: Hand, as_pair: bool) -> BJHandState:
     if hand.is_bust or hand.is_natural:
         return BJHandState.BUSTED if hand.is_bust else BJHandState.BJ
-    if as_pair and hand.pair:
+    if as_pair and hand.pair and not hand.soft:
         return BJHandState[f"P{2 * hand.pair}"]
     return BJHandState[f"{'S' if hand.soft else 'H'}{hand.total}"]
 

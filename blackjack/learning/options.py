@@ -77,7 +77,9 @@ class Options:
     def open(self, generators: Sequence[np.random.Generator], options: Mapping[str, Any]) -> Array:
         """A fresh table for each generator, with the option `cards` on top of its shoe."""
         cards = options.get("cards", "")
-        top = parse_values(cards if isinstance(cards, str) else ",".join(map(str, map(int, cards))))
+        if not isinstance(cards, str):
+            cards = ",".join(card if isinstance(card, str) else str(int(card)) for card in cards)
+        top = parse_values(cards)
         seeds = [generator.integers(2**64, dtype=np.uint64) for generator in generators]
         return open_tables(self.games, np.array(seeds), top)
 

@@ -143,7 +143,7 @@ def test_the_hole_card_changes_no_observation():
 
 def test_an_abandoned_round_shows_its_hole_card():
     env = make(observe="shoe", bets=True)
-    env.reset(seed=0, options={"cards": "5,9,6,K"})
+    env.reset(seed=0, options={"cards": [5, "9", 6, "K"]})
     env.step(FIRST_BET)
     assert env.reset()[0][10:].tolist() == [24, 24, 24, 24, 23, 23, 24, 24, 23, 95]
 

@@ -1,4 +1,5 @@
 import dataclasses
+import copy
 import itertools
 import random
 import subprocess
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from blackjack.analysis.tables import STATES
 from blackjack.engine.cards import DECK
 from blackjack.engine.errors import BlackjackError, IllegalActionError, InputError
 from blackjack.engine.hand import Box
@@ -70,7 +72,7 @@ def test_a_shuffled_deck_of_any_size_starts_over_when_empty():
     ("cards", "value", "best", "state"),
     [
         ((1, 10), 11, 21, "BJ"),
-        ((1, 1), 2, 12, "P2"),
+        ((1, 1), 2, 12, "S12"),
         ((8, 8), 16, 16, "P16"),
         ((1, 1, 9), 11, 21, "S21"),
         ((1, 1, 9, 10), 21, 21, "H21"),
@@ -82,15 +84,30 @@ def test_hands(cards, value, best, state):
     hand.add(cards[-1])
     assert hand == BJHand(*cards)
     assert (hand.cards, hand.get_value(), hand.get_soft_value()) == (list(cards), value, best)
-    assert (hand.is_blackjack(), hand.is_pair()) == (state == "BJ", state[0] == "P")
+    assert (hand.is_blackjack(), hand.is_pair()) == (state == "BJ", state in ("P16", "S12"))
     assert hand.is_soft() == (value != best)
     assert BJHandState.of(hand) is BJHandState[state]
 
 
+def test_a_seed_repeats_a_given_deck_but_leaves_a_stacked_one():
+    games = [Blackjack(seed=1, deck=BJDeck(20)) for _ in range(2)]
+    first, second = ([game.new_round() for _ in range(20)] for game in games)
+    assert first == second
+    stacked = Blackjack(None, seed=1, deck=BJDeck.stacked("8,6,8,T"))
+    assert stacked.new_round().hand_state is BJHandState.P16
+
+
+def test_a_copy_of_an_unseeded_game_deals_the_same_cards():
+    game = Blackjack(Rules(decks=1))
+    games = (game, copy.deepcopy(game))
+    first, second = ([game.new_round() for _ in range(20)] for game in games)
+    assert first == second
+
+
 def test_every_hand_has_a_state():
     hands = [BJHand(*cards) for n in (2, 3) for cards in itertools.product(BJCard, repeat=n)]
-    unsplittable = {BJHandState.H4, BJHandState.S12}
-    assert set(map(BJHandState.of, hands)) == set(BJHandState) - unsplittable
+    assert set(map(BJHandState.of, hands)) == set(BJHandState) - {BJHandState.H4}
+    assert {state.name for state in BJHandState} == set(STATES)
     assert dealt("2 9 2 9", max_hands=1).get_game_state().hand_state is BJHandState.H4
 
 
