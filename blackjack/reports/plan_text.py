@@ -159,7 +159,7 @@ def _trip_warnings(outlook: Outlook) -> list[str]:
     bets = [band.bet for band in outlook.bands]
     deviation = outlook.sd_per_hour.value * math.sqrt(outlook.hours)
     if len(bets) > 1 and 0 < deviation < _SHORT_TRIP * max(bets):
-        return ["Big bets come in runs, so on a trip this short a risk under 5% is understated."]
+        return ["Big bets come in runs, so on a trip this short a risk under 5% may be too low."]
     return []
 
 
