@@ -1,6 +1,8 @@
 """Writing a file so that it appears whole or not at all."""
 
 import os
+import signal
+import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,26 +16,53 @@ def output_format(path: Path, extensions: Collection[str]) -> str:
     found = next((ending for ending in extensions if path.name.lower().endswith(ending)), None)
     if found is None:
         raise InputError(f"cannot tell the format of {path}; end it in {' or '.join(extensions)}")
+    try:
+        _check_writable(path)
+    except OSError as error:
+        raise BlackjackError(
+            f"cannot write {path} ({error.strerror}); choose another place"
+        ) from None
+    return found
+
+
+def _check_writable(path: Path) -> None:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        path.stat()  # `exists` would hide a loop of links
     if path.is_dir():
         raise InputError(f"{path} is a folder; name a file")
-    nearest = next(folder for folder in path.absolute().parents if folder.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise BlackjackError(f"cannot write in {nearest}; choose another folder")
-    return found
+    if path.exists() and not os.access(path, os.W_OK):
+        raise BlackjackError(f"{path} is read-only; allow writing to it, or choose another name")
+    if path.exists() and not path.is_file():  # a device or a pipe needs no draft beside it
+        return
+    nearest = next(folder for folder in path.resolve().parents if folder.exists())
+    # Only a trial tells: `os.access` knows nothing of Windows' permissions, or of /proc.
+    trial = _draft_for(nearest / path.name)
+    try:
+        trial.touch(exist_ok=False)
+    except OSError as error:
+        raise BlackjackError(
+            f"cannot write in {nearest} ({error.strerror}); choose another folder"
+        ) from None
+    trial.unlink()
+
+
+def _draft_for(target: Path) -> Path:
+    # 50 characters of any script leave it within a name's 255 bytes.
+    return target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
 
 
 @contextmanager
 def open_atomic(path: Path) -> Iterator[BinaryIO]:
     """A stream that replaces `path` when the block ends well, and leaves it alone otherwise."""
     target = path.resolve()  # write through a link, not over it
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+    draft = _draft_for(target)
     try:
         if target.exists() and not target.is_file():  # a device or a pipe cannot be replaced
             with target.open("wb") as stream:
                 yield stream
             return
         target.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("xb") as stream:
+        with _removed_if_terminated(draft), draft.open("xb") as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -48,6 +77,33 @@ def open_atomic(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def _removed_if_terminated(draft: Path) -> Iterator[None]:
+    """`kill`, `timeout` or a closed terminal must not leave a hidden draft of many gigabytes."""
+
+    def remove_and_die(number: int, frame: object) -> None:
+        with suppress(OSError):
+            draft.unlink()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    fatal = [
+        number
+        for number in signal.Signals
+        if number.name in ("SIGTERM", "SIGHUP")
+        and on_main_thread
+        and signal.getsignal(number) is signal.SIG_DFL
+    ]
+    for number in fatal:
+        signal.signal(number, remove_and_die)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -13,6 +13,10 @@ from blackjack.engine.parsing import parse_whole, plain
 from blackjack.engine.rules import RULE_NAMES
 from blackjack.files.text import naming, read_text
 
+# Several times the largest plan. TOML Kit takes many seconds over a megabyte.
+MAX_LINES = 3000
+MAX_CHARACTERS = 200_000
+
 _TYPOGRAPHY = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
 _TITLE = re.compile(r"\A\s*[^\W\d][^=:\n]*$", re.MULTILINE)
 _SETTING = re.compile(r"^[ \t]*(\w[\w -]{0,60})=([^#\n\[{]{1,200})(?:#.*)?$", re.MULTILINE)
@@ -22,6 +26,11 @@ def read_toml(path: Path, newest_version: int) -> dict[str, Any]:
     """The file's plain values, with keys in `snake_case`. No `version` means version 1."""
     text = read_text(path)
     with naming(path):
+        if text.count("\n") > MAX_LINES or len(text) > MAX_CHARACTERS:
+            raise InputError(
+                f"it is over the limit of {MAX_LINES:,} lines or {MAX_CHARACTERS:,} characters; "
+                "check that it is the right file"
+            )
         document = _tidy_keys(_parse(text))
         version = parse_whole(document.pop("version", 1), "version", 1, 10**6)
         if version > newest_version:
