@@ -51,7 +51,7 @@ import sys, time
 from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from blackjack.cli.main import parse
+from blackjack.cli.dispatch import parse
 from blackjack.cli.window_start import table_from
 from blackjack.window.app import dress
 from blackjack.window.main_window import MainWindow

@@ -2,7 +2,14 @@
 
 import sys
 
-from mandalay_bay.cli import main
+from blackjack.cli.exits import run_guarded
+
+
+def _start() -> int:
+    from mandalay_bay.cli import main  # under guard, as Ctrl-C may come while it loads
+
+    return main()
+
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_guarded("mandalay_bay", _start))

@@ -1,10 +1,12 @@
 """Turning every way that a program can end into an exit code and at most one line."""
 
+import errno
 import io
 import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TextIO
 
 from blackjack.engine.errors import BlackjackError, InputError
 
@@ -15,10 +17,7 @@ INTERRUPTED = 130
 
 def run_guarded(program: str, work: Callable[[], int]) -> int:
     """`BLACKJACK_DEBUG=1` lets an unexpected error show its traceback."""
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            with suppress(io.UnsupportedOperation):  # it has been read from already
-                stream.reconfigure(errors="replace")
+    _prepare_streams()
     try:
         try:
             return work()
@@ -26,18 +25,36 @@ def run_guarded(program: str, work: Callable[[], int]) -> int:
             sys.stdout.flush()
     except KeyboardInterrupt:
         return _complain(program, "interrupted", INTERRUPTED)
-    except BrokenPipeError:  # the reader, such as head, has seen enough
-        _drop_stdout()
-        return FAILURE
+    except MemoryError:
+        return _complain(program, "out of memory; close other programs, or use fewer workers")
     except BlackjackError as error:
         return _complain(program, error, BAD_USAGE if isinstance(error, InputError) else FAILURE)
     except OSError as error:
-        _drop_stdout()
+        _drop_if_stuck(sys.stdout)
+        if _is_closed_pipe(error):  # the reader, such as head, has seen enough
+            return FAILURE
         return _complain(program, f"{error}; check the path, its permissions and the free space")
     except Exception as error:
         if os.environ.get("BLACKJACK_DEBUG"):
             raise
         return _complain(program, f"internal error ({error!r}); BLACKJACK_DEBUG=1 shows where")
+    finally:
+        _drop_if_stuck(sys.stderr)
+
+
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by the caller, or pythonw on Windows
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
+        stream = getattr(sys, name)
+        if isinstance(stream, io.TextIOWrapper):
+            with suppress(io.UnsupportedOperation):  # it has been read from already
+                stream.reconfigure(errors="replace")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    windows_form = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or windows_form
 
 
 def _complain(program: str, problem: object, code: int = FAILURE) -> int:
@@ -47,7 +64,10 @@ def _complain(program: str, problem: object, code: int = FAILURE) -> int:
     return code
 
 
-def _drop_stdout() -> None:
-    """Stop Python from failing again when it flushes at exit."""
-    with suppress(OSError, ValueError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _drop_if_stuck(stream: TextIO) -> None:
+    """Stop Python from failing again, with exit code 120, when it flushes at exit."""
+    try:
+        stream.flush()
+    except OSError:
+        with suppress(OSError, ValueError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,79 +1,16 @@
 """`blackjack [COMMAND] [options]`. With no command, it plays."""
 
-import argparse
-import pkgutil
 import sys
 from collections.abc import Sequence
-from difflib import get_close_matches
-from importlib import import_module
-from types import ModuleType
 
-from blackjack.cli import commands
 from blackjack.cli.exits import run_guarded
-from blackjack.cli.parser import Parser, add_display_flags, attach_negative_values
-from blackjack.cli.rule_flags import add_rule_flags
-from blackjack.engine.errors import InputError, quoted
-from blackjack.version import RELEASE
-
-PROGRAM = "blackjack"
 
 
 def main(argv: Sequence[str] | None = None, *, prefer_window: bool = True) -> int:
     def work() -> int:
+        from blackjack.cli.dispatch import parse  # under guard, as Ctrl-C may come while it loads
+
         args = parse(sys.argv[1:] if argv is None else argv, prefer_window=prefer_window)
         return int(args.run(args))
 
-    return run_guarded(PROGRAM, work)
-
-
-def command_names() -> list[str]:
-    return [module.name for module in pkgutil.iter_modules(commands.__path__)]
-
-
-def parse(argv: Sequence[str], *, prefer_window: bool = True) -> argparse.Namespace:
-    """The flags' values, and as `run` the command that takes them."""
-    name, words = _take_command(attach_negative_values(argv))
-    module = _module(name)
-    epilog = f"example:\n  {module.EXAMPLE}"
-    if name is None and {"-h", "--help"} & set(words):
-        epilog = f"{_list_commands()}\n\n{epilog}"
-    parser = Parser(f"{PROGRAM} {name}" if name else PROGRAM, module.__doc__, epilog)
-    parser.add_argument("--version", action="version", version=f"blackjack-lab {RELEASE}")
-    module.add_arguments(parser)
-    add_rule_flags(parser)
-    add_display_flags(parser)
-    parser.set_defaults(prefer_window=prefer_window, run=module.run)
-    return parser.parse_intermixed_args(words)
-
-
-def _take_command(words: list[str]) -> tuple[str | None, list[str]]:
-    """The command, which only shared flags may come before, and the other words."""
-    shared = Parser(PROGRAM, None, "")
-    add_rule_flags(shared)
-    add_display_flags(shared)
-    rest = shared.parse_known_args([word for word in words if word not in ("-h", "--help")])[1]
-    if not rest or rest[0].startswith("-"):
-        return None, words
-    name, names = rest[0].lower(), command_names()
-    if name == "casino":
-        raise InputError(
-            "the casino is a program of its own; start it with python3 -m mandalay_bay"
-        )
-    if name not in names:
-        close = get_close_matches(name[:40], names, n=1)
-        fix = f"did you mean {close[0]}?" if close else f"use one of {', '.join(names)}"
-        raise InputError(f"there is no command {quoted(rest[0])}; {fix}")
-    at = words.index(rest[0])
-    return name, words[:at] + words[at + 1 :]
-
-
-def _module(name: str | None) -> ModuleType:
-    return import_module(f"{commands.__name__}.{name}" if name else "blackjack.cli.game")
-
-
-def _list_commands() -> str:
-    lines = [f"commands (see {PROGRAM} COMMAND --help):"]
-    for name in command_names():
-        summary = (_module(name).__doc__ or "").partition("\n")[0]
-        lines.append(f"  {name:<10}{summary}")
-    return "\n".join(lines)
+    return run_guarded("blackjack", work)

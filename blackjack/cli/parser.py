@@ -2,14 +2,19 @@
 
 import argparse
 import re
+import textwrap
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from blackjack.engine.errors import InputError
 from blackjack.engine.money import Chips, parse_chips
 from blackjack.engine.parsing import Name, parse_name, parse_whole
 from blackjack.engine.shoe import MAX_SEED
+from blackjack.files.paths import parse_path
+
+HELP_WIDTH = 79
 
 Value = TypeVar("Value")
 
@@ -20,14 +25,19 @@ class Parser(argparse.ArgumentParser):
         super().__init__(
             prog=prog,
             usage="%(prog)s [options]",
-            description=description,
+            description=description and _wrapped(description),
             epilog=epilog,
             allow_abbrev=False,
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
+        self.register("type", Path, checked(parse_path))  # for every flag of `type=Path`
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message[:300]} (see {self.prog} --help)")
+
+
+def _wrapped(text: str) -> str:
+    return "\n\n".join(textwrap.fill(paragraph, HELP_WIDTH) for paragraph in text.split("\n\n"))
 
 
 def attach_negative_values(argv: Sequence[str]) -> list[str]:

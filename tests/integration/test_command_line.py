@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import blackjack
+from blackjack.cli.dispatch import command_names
 from blackjack.cli.exits import run_guarded
-from blackjack.cli.main import command_names
 
 ROOT = Path(__file__).parents[2]
 COMMANDS = [[], *([name] for name in command_names())]

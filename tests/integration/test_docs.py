@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from blackjack.cli.main import command_names, parse
+from blackjack.cli.dispatch import command_names, parse
 from mandalay_bay.cli import make_parser
 
 ROOT = Path(__file__).parents[2]

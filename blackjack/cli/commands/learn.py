@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from blackjack.learning.assessment import Assessment
     from blackjack.learning.checkpoint import Run
 
-EXAMPLE = "blackjack learn --rules us --system hi-lo --output plan.toml --plot learning.png"
+EXAMPLE = "blackjack learn --rules us --system hi-lo --output plan.toml --plot run.png"
 
 CHART_ROUNDS = 300_000_000
 PLAN_ROUNDS = 1_000_000_000
@@ -75,8 +75,12 @@ def run(args: argparse.Namespace) -> int:
     limits = _limits(args, counting=choices.counter is not None)
     checkpoint = args.checkpoint or Path(f"{args.output}.checkpoint.npz")
     _check_paths(args, checkpoint, counting=choices.counter is not None)
-    learning = _train(args, _begin(args, choices, checkpoint), checkpoint)
-    if learning.table.rounds < learning.goal:
+    learning = _begin(args, choices, checkpoint)
+    goal = args.rounds or learning.goal
+    # With fewer rounds than it has, the run is only looked at, and can still go on afterwards.
+    if goal > learning.table.rounds:
+        learning = _train(args, replace(learning, goal=goal), checkpoint)
+    if learning.table.rounds < goal:
         done = f"{learning.table.rounds:,} rounds"
         print(
             f"Interrupted after {done}; the same command goes on from {checkpoint}", file=sys.stderr
@@ -89,7 +93,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         write_chart(args.output, playbook.chart)
     _report(args, learning, playbook, limits)
-    if not args.checkpoint:
+    if not args.checkpoint and learning.table.rounds >= learning.goal:
         checkpoint.unlink(missing_ok=True)
     return 0
 
@@ -100,7 +104,9 @@ def _limits(args: argparse.Namespace, counting: bool) -> Limits:
             flag = "--" + name.replace("_", "-")
             raise InputError(f"{flag} is for a plan, which needs a count; add --system or drop it")
     minimum = args.min_bet or DEFAULT_MINIMUM
-    return Limits(minimum, minimum * (args.spread or DEFAULT_SPREAD))
+    limits = Limits(minimum, minimum * (args.spread or DEFAULT_SPREAD))
+    limits.parse_bet(minimum, args.bankroll or DEFAULT_BANKROLL)
+    return limits
 
 
 def _check_paths(args: argparse.Namespace, checkpoint: Path, counting: bool) -> None:
@@ -126,7 +132,7 @@ def _begin(args: argparse.Namespace, choices: Choices, checkpoint: Path) -> "Run
     if not checkpoint.exists():
         seed = secrets.randbits(48) if args.seed is None else args.seed
         table = QTable.blank(StateSpace(choices.rules, choices.counter), seed)
-        return Run(table, args.rounds or (PLAN_ROUNDS if choices.counter else CHART_ROUNDS))
+        return Run(table, PLAN_ROUNDS if choices.counter else CHART_ROUNDS)
     kept = read_checkpoint(checkpoint)
     table = kept.table
     for what, differs in (
@@ -140,7 +146,7 @@ def _begin(args: argparse.Namespace, choices: Choices, checkpoint: Path) -> "Run
                 "or delete it to start again"
             )
     print(f"Going on from {table.rounds:,} rounds in {checkpoint}", file=sys.stderr)
-    return replace(kept, goal=args.rounds or kept.goal)
+    return kept
 
 
 def _train(args: argparse.Namespace, learning: "Run", checkpoint: Path) -> "Run":

@@ -21,7 +21,7 @@ from blackjack.simulation.limits import DEFAULT_ROUNDS, LOGGED_ROUNDS, MAX_ROUND
 from blackjack.simulation.result import CountResult, Simulation
 from blackjack.strategy.playbook import Playbook
 
-EXAMPLE = "blackjack simulate --rounds 1e9 --indices i18 --ramp starter --output counts.png"
+EXAMPLE = "blackjack simulate --rounds 1e9 --indices i18 --ramp starter --output run.png"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

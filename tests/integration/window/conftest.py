@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
 
-from blackjack.cli.main import parse
+from blackjack.cli.dispatch import parse
 from blackjack.cli.window_start import table_from
 from blackjack.engine.shoe import Shoe
 from blackjack.window.app import dress
