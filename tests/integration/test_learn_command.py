@@ -138,6 +138,8 @@ def test_ctrl_c_loses_nothing(cli, monkeypatch):
     after_batches(monkeypatch, 3, lambda: signal.raise_signal(signal.SIGINT))
     assert cli(*SHORT).is_refusal("120,000 rounds", str(BESIDE), code=130)
     assert not Path("chart.csv").exists()
+    looked = cli("learn", "--output", "chart.csv", "--json", "--rounds", 1)
+    assert json.loads(looked.out)["rounds"] == 120_000
     # The seed and the goal come from the checkpoint.
     resumed = cli("learn", "--output", "chart.csv", "--json", "--q-values", "resumed.csv")
     assert "Going on from 120,000 rounds" in resumed.err
@@ -249,6 +251,7 @@ def test_an_oversized_checkpoint_is_refused(cli, saved):
         ("--output chart.csv --rounds 0", "--rounds"),
         ("--output plan.toml --system hi-lo --decks inf", "decks"),
         ("--output plan.toml --system hi-lo --min-bet 1e12", "maximum bet"),
+        ("--output plan.toml --system hi-lo --bankroll 5", "minimum bet"),
     ],
 )
 def test_bad_usage_is_refused_before_any_work(cli, flags, words):
