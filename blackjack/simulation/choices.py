@@ -17,11 +17,11 @@ from blackjack.files.chart_file import read_chart
 from blackjack.files.indices_file import read_indices
 from blackjack.files.plan_file import read_plan
 from blackjack.strategy.chart import Chart
-from blackjack.strategy.count import Counter, System
+from blackjack.strategy.count import HI_LO, Counter, System
 from blackjack.strategy.indices import NO_INDICES, Indices
 from blackjack.strategy.plan import Plan
 from blackjack.strategy.playbook import Playbook
-from blackjack.strategy.published import NAMED_INDICES
+from blackjack.strategy.published import NAMED_INDICES, misfits
 from blackjack.strategy.ramp import FLAT_RAMP, Ramp
 
 COUNT = ("system", "rounding", "deck_estimate")
@@ -103,6 +103,8 @@ def choose(
     counter = dataclasses.replace(base, **changes)
     if indices and made_for:
         _check_fit(made_for, counter, given.indices or given.plan, note)
+    elif indices and plain(given.indices) in NAMED_INDICES:
+        _check_published(indices, rules, counter.system, note)
     return Choices(rules, plan, counter, indices, _ramp(given, planned, counter, note), strategy)
 
 
@@ -131,6 +133,15 @@ def _check_fit(made_for: Counter, counter: Counter, source: object, note: Note) 
         )
     if made_for.describe() != counter.describe():
         note(f"the indices in {source} were made for {made_for.describe()}")
+
+
+def _check_published(indices: Indices, rules: Rules, system: System, note: Note) -> None:
+    fix = "derive better ones with: blackjack indices"
+    if system.is_balanced and system != HI_LO:  # `Playbook` refuses an unbalanced one
+        note(f"these indices are for hi-lo, not {system.name}; {fix} --system={system.name}")
+    elif wrong := misfits(indices, rules):
+        spots = ", ".join(play.spot for play in wrong)
+        note(f"the published indices for {spots} lose money under these rules; {fix}")
 
 
 def _ramp(given: Given, planned: Playbook | None, counter: Counter, note: Note) -> Ramp | None:

@@ -56,6 +56,20 @@ def illustrious_18(rules: Rules) -> Indices:
     return Indices(_INSURANCE, tuple(plays))
 
 
+def misfits(indices: Indices, rules: Rules) -> list[IndexPlay]:
+    """The published plays that are wrong here, as they assume a peek and no early surrender."""
+    loses_doubles = not (rules.peek or rules.obo)
+    return [
+        play
+        for play in indices.plays
+        if play.upcard in (ACE, TEN)
+        and (
+            (loses_doubles and play.at_or_above is _DOUBLE)
+            or (rules.surrender_is_early and play.is_surrender)
+        )
+    ]
+
+
 NAMED_INDICES: Mapping[str, Callable[[Rules], Indices]] = {
     "none": lambda rules: NO_INDICES,
     "starter": lambda rules: STARTER_INDICES,

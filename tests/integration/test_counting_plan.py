@@ -222,6 +222,8 @@ def test_the_text_fits_a_terminal_and_the_sheet_is_one_page(cli, tmp_path):
         (["--output", "trip.txt"], ".toml"),
         (["--sheet", "trip.doc"], ".pdf"),
         (["--plan", "gone.toml"], "cannot read"),
+        (["--ramp", "starter", "--chip", 25], "--chip"),
+        (["--ramp", "starter", "--spread", 8, "--max-bet", 500], "--spread"),
     ],
 )
 def test_bad_input_is_refused_before_any_work(cli, no_more_runs, flags, complaint):

@@ -51,6 +51,23 @@ def test_named_indices_follow_the_rules():
     assert choose("--indices", "I18", "--s17").indices == illustrious_18(Rules(h17=False))
 
 
+@pytest.mark.parametrize(
+    ("flags", "note"),
+    [
+        ("i18 --rules european", "for H10 v T, H10 v A, H11 v A lose"),
+        ("i18 --surrender early", "for H14 v T, H15 v T, H15 v A lose"),
+        ("i18 --system zen", "for hi-lo, not zen"),
+        ("i18 --rules european --obo", None),
+        ("starter --rules helsinki", None),
+        ("none --system zen", None),
+    ],
+)
+def test_named_indices_say_where_they_do_not_fit(capsys, flags, note):
+    choose("--indices", *flags.split())
+    said = capsys.readouterr().err
+    assert note in said if note else not said
+
+
 def test_a_plan_is_taken_whole(capsys):
     assert choose("--plan", PLAN).playbook() == read_plan(PLAN).playbook
     deeper = choose("--plan", PLAN, "--penetration", "0.9")

@@ -97,6 +97,10 @@ def _request(args: argparse.Namespace) -> planner.Request:
     derives = args.top is not None
     if derives and args.indices is not None:
         raise InputError("--top counts derived indices; drop it or --indices")
+    if args.ramp and args.chip:
+        raise InputError("--chip shapes the best ramp; drop it or --ramp")
+    if args.ramp and args.spread and any(units > args.spread for _, units in args.ramp.steps):
+        raise InputError("the ramp bets more than --spread allows; drop the spread, or raise it")
     if derives:
         args.indices = "none"  # a plan's own are about to be replaced, so they need not fit
     choices = flags.choices_from(args, counting=True)
