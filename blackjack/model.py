@@ -18,7 +18,7 @@ from blackjack.engine.parsing import parse_whole
 from blackjack.engine.round import Round
 from blackjack.engine.rules import Rules
 from blackjack.engine.shoe import DEALER, Shoe, make_shuffler
-from blackjack.files.rules_file import load_rules
+from blackjack.files.rules_file import RulesLike, as_rules
 
 __all__ = [
     "AbstractBJGameState",
@@ -248,9 +248,9 @@ class Blackjack:
     """One player, betting one unit on credit. A given deck overrides `rules.decks`."""
 
     def __init__(
-        self, rules: Rules | str | None = None, seed: int | None = None, deck: BJDeck | None = None
+        self, rules: RulesLike | None = None, seed: int | None = None, deck: BJDeck | None = None
     ) -> None:
-        self.rules = rules if isinstance(rules, Rules) else load_rules(rules or "vegas")
+        self.rules = as_rules(rules or "vegas")
         if deck is not None and deck._reshuffle and seed is not None:
             deck._open(seed)
         self.deck = BJDeck(self.rules.real_decks("the model"), seed=seed) if deck is None else deck

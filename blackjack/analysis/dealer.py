@@ -18,6 +18,7 @@ from blackjack.analysis.draws import (
 from blackjack.analysis.shoes import ShoeLike, Stock
 from blackjack.engine.cards import ACE, TEN, VALUES, best_total
 from blackjack.engine.rules import Rules
+from blackjack.files.rules_file import RulesLike, as_rules
 
 MOST_DEALER_CARDS = 13
 """Seven aces, a five and five more aces."""
@@ -76,11 +77,12 @@ def dealer_for(h17: bool, upcards: tuple[int, ...]) -> Dealer:
     return Dealer(Endings.of(alone, upcards), Endings.of(natural, upcards), totals)
 
 
-def dealer_odds(rules: Rules, shoe: ShoeLike = None) -> dict[int, dict[str, float]]:
+def dealer_odds(rules: RulesLike, shoe: ShoeLike = None) -> dict[int, dict[str, float]]:
     """The chance of each of `OUTCOMES`, for each upcard (1 is the ace) that the shoe holds.
 
     Only the upcard is out of the shoe, and nothing is conditioned on the peek.
     """
+    rules = as_rules(rules)
     stock = Stock.of(rules, shoe)
     stock.require_pips(_HIGHEST_HIT)
     upcards = tuple(value for value in VALUES if stock.holds([value]))

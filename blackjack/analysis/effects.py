@@ -10,6 +10,7 @@ from blackjack.analysis.solution import analyze
 from blackjack.engine.cards import VALUES
 from blackjack.engine.errors import InputError
 from blackjack.engine.rules import Doubling, Rules, Surrender
+from blackjack.files.rules_file import RulesLike, as_rules
 
 # The analyses here are too few to repay loading Numba.
 _solve = partial(analyze, compiled=False)
@@ -59,11 +60,12 @@ class RuleEffect(NamedTuple):
     """In the EV of a round, each table being played by its own chart."""
 
 
-def effects_of_removal(rules: Rules, shoe: ShoeLike = None) -> dict[int, float]:
+def effects_of_removal(rules: RulesLike, shoe: ShoeLike = None) -> dict[int, float]:
     """The change in best play's EV when one card of a value (1 is the ace) leaves the shoe.
 
     Values that the shoe lacks are left out.
     """
+    rules = as_rules(rules)
     stock = Stock.of(rules, shoe)
     if not stock.finite:
         rules.real_decks("removing a card")
@@ -72,12 +74,13 @@ def effects_of_removal(rules: Rules, shoe: ShoeLike = None) -> dict[int, float]:
     return {value: _solve(rules, stock.without([value])).ev - ev for value in values}
 
 
-def rule_effects(rules: Rules, shoe: ShoeLike = None) -> list[RuleEffect]:
+def rule_effects(rules: RulesLike, shoe: ShoeLike = None) -> list[RuleEffect]:
     """What changing each single rule would do, best for the player first.
 
     A given shoe stays as it is. Changes that make no difference are left out, and so are those
     under which the shoe could run out.
     """
+    rules = as_rules(rules)
     ev = _solve(rules, shoe).chart_ev()
     effects = []
     for name, text, changed in _single_changes(rules):

@@ -1,23 +1,21 @@
 """What each play is worth on one hand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from blackjack.analysis.game import TIE, Game, hand_of, legal_plays
 from blackjack.analysis.shoes import ShoeLike, Stock
 from blackjack.analysis.tree import tree_for
 from blackjack.engine.actions import Action
-from blackjack.engine.cards import ACE, TEN, Card, parse_values
+from blackjack.engine.cards import ACE, TEN, Card, Cards, cards_as_text, parse_values
 from blackjack.engine.errors import InputError
 from blackjack.engine.hand import Hand
 from blackjack.engine.parsing import parse_whole
 from blackjack.engine.rules import INSURANCE_PAYS, Rules
-
-Cards = Sequence[int | str] | str
-"""Values, with 1 for the ace, or names: `[1, 7]`, `["A", 7]` or `"A,7"`."""
+from blackjack.files.rules_file import RulesLike, as_rules
 
 
 def action_evs(
-    rules: Rules,
+    rules: RulesLike,
     cards: Cards,
     upcard: int | str,
     shoe: ShoeLike = None,
@@ -36,6 +34,7 @@ def action_evs(
     `after_peek` conditions on the dealer having no natural, where the dealer peeks; an early
     surrender is then no longer on offer. By default it is true unless early surrender comes first.
     """
+    rules = as_rules(rules)
     hand, upcard = checked_hand(cards, from_split=hands != 1), checked_value(upcard)
     first = hand.values[0]
     hands = parse_whole(hands, "the number of hands", 1, rules.most_hands(first))
@@ -60,9 +59,9 @@ def best_action(evs: Mapping[Action, float]) -> Action:
     return next(action for action, ev in evs.items() if ev >= highest - TIE)
 
 
-def insurance_ev(rules: Rules, cards: Cards = (), shoe: ShoeLike = None) -> float:
+def insurance_ev(rules: RulesLike, cards: Cards = (), shoe: ShoeLike = None) -> float:
     """What one chip of insurance nets. `shoe` still holds the player's `cards` and the ace."""
-    left = Stock.of(rules, shoe).without([*_checked_values(cards), ACE])
+    left = Stock.of(as_rules(rules), shoe).without([*_checked_values(cards), ACE])
     left.require_pips(0)
     return (INSURANCE_PAYS + 1) * left.counts[TEN - 1] / left.size - 1
 
@@ -98,7 +97,7 @@ def require_no_natural(stock: Stock, hand: Hand, upcard: int) -> None:
 def checked_value(card: int | str) -> int:
     if isinstance(card, str):
         return Card.parse(card).value
-    return parse_whole(card, "a card's value (an ace is 1)", ACE, TEN)
+    return parse_whole(cards_as_text([card]), "a card's value (an ace is 1)", ACE, TEN)
 
 
 def _checked_values(cards: Cards) -> tuple[int, ...]:

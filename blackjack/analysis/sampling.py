@@ -11,20 +11,21 @@ from blackjack.analysis.tables import CARD_NAMES, DEALER_STATES, STATES, Table, 
 from blackjack.engine.cards import ACE, TEN, VALUES, best_total
 from blackjack.engine.parsing import parse_whole
 from blackjack.engine.rules import Rules
+from blackjack.files.rules_file import RulesLike, as_rules
 from blackjack.strategy.chart import total_row
 
 _BATCH = 20_000
 
 
 def sampled_tables(
-    rules: Rules,
+    rules: RulesLike,
     samples: int,
     seed: int | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> dict[str, Table]:
     """The `mc_` tables by name, from so many samples for each state and each upcard."""
     samples = parse_whole(samples, "samples", 1, MAX_SAMPLES)
-    stock, rng = Stock.of(rules, None), np.random.default_rng(seed)
+    stock, rng = Stock.of(as_rules(rules), None), np.random.default_rng(seed)
     deals = [partial(_one_more_card, stock, state) for state in STATES]
     for h17 in (False, True):
         deals += [partial(_dealer_plays, stock, Rules(h17=h17), upcard) for upcard in VALUES]

@@ -10,7 +10,6 @@ from blackjack.analysis.charting import CELLS, Charting
 from blackjack.analysis.draws import Ints
 from blackjack.analysis.game import TIE, Game, Play, hand_of, legal_plays
 from blackjack.analysis.hands import (
-    Cards,
     best_action,
     checked_hand,
     checked_value,
@@ -20,8 +19,9 @@ from blackjack.analysis.hands import (
 from blackjack.analysis.shoes import ShoeLike, Stock
 from blackjack.analysis.tree import tree_for
 from blackjack.engine.actions import Action
-from blackjack.engine.cards import TEN, VALUES
+from blackjack.engine.cards import TEN, VALUES, Cards
 from blackjack.engine.rules import Rules
+from blackjack.files.rules_file import RulesLike, as_rules
 from blackjack.strategy.chart import ROWS, Cell, Chart, pair_row, row_of
 
 
@@ -147,7 +147,7 @@ class Solution:
         return analyze(endless, compiled=False).chart.changed(cells)
 
 
-def analyze(rules: Rules, shoe: ShoeLike = None, *, compiled: bool = True) -> Solution:
+def analyze(rules: RulesLike, shoe: ShoeLike = None, *, compiled: bool = True) -> Solution:
     """Solve the first round of a shoe exactly. Nothing comes from a cache.
 
     `shoe` counts the cards of each value, ace to ten, before the deal; by default it is the rules'
@@ -156,6 +156,7 @@ def analyze(rules: Rules, shoe: ShoeLike = None, *, compiled: bool = True) -> So
     `compiled=False` gives the same answers from NumPy alone. Each takes longer, but Numba need not
     load, which is quicker for a program that makes only a few.
     """
+    rules = as_rules(rules)
     return Solution(rules, Stock.of(rules, shoe), compiled)
 
 

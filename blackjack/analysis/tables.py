@@ -19,6 +19,7 @@ from blackjack.analysis.tree import all_hands, tree_for
 from blackjack.engine.actions import Action
 from blackjack.engine.cards import ACE, VALUES
 from blackjack.engine.rules import Rules
+from blackjack.files.rules_file import RulesLike, as_rules
 from blackjack.strategy.chart import total_row
 
 Cards = tuple[int, ...]
@@ -55,8 +56,9 @@ class Table(NamedTuple):
         return "".join(",".join(map(str, line)) + "\n" for line in lines)
 
 
-def exact_tables(rules: Rules) -> dict[str, Table]:
+def exact_tables(rules: RulesLike) -> dict[str, Table]:
     """Every exact table, by the name of its file. `Rules(decks="inf")` is the usual choice."""
+    rules = as_rules(rules)
     stock = Stock.of(rules, None)
     cards = _next_card(stock, ())
     pairs = np.array([_next_states(stock, (value,)) for value in VALUES]).T

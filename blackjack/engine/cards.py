@@ -1,7 +1,8 @@
 """Cards, their values (1 for an ace to 10) and their text forms."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 from blackjack.engine.errors import InputError, quoted
@@ -22,6 +23,9 @@ MAX_TYPED_CARDS = 8 * DECK_SIZE
 _RANK_ALIASES = {"10": "T", "1": "A", "ace": "A", "ten": "T"}
 _RANK_ALIASES |= {"jack": "J", "queen": "Q", "king": "K"}
 _RANK_ALIASES |= {rank.lower(): rank for rank in RANKS}
+
+Cards = Sequence[int | str] | str
+"""Values, with 1 for the ace, or names: `[1, 7]`, `["A", 7]` or `"A,7"`."""
 
 
 class Card(NamedTuple):
@@ -62,6 +66,14 @@ def parse_cards(text: str) -> tuple[Card, ...]:
         if len(cards) > MAX_TYPED_CARDS:
             raise InputError(f"too many cards; give at most {MAX_TYPED_CARDS}")
     return tuple(cards)
+
+
+def cards_as_text(cards: Cards) -> str:
+    """A list of cards as it would be typed. An enum of values, such as `BJCard`, is its value."""
+    if isinstance(cards, str):
+        return cards
+    listed = cards if isinstance(cards, Iterable) else [cards]
+    return ",".join(str(int(card) if isinstance(card, IntEnum) else card) for card in listed)
 
 
 def parse_values(text: str) -> tuple[int, ...]:

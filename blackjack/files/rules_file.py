@@ -1,5 +1,6 @@
 """Rule files: a preset to start from, and the rules that differ."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from blackjack.files.atomic import write_text
 from blackjack.files.text import naming
 
 VERSION = 1
+
+RulesLike = Rules | str | os.PathLike[str]
 
 
 def load_rules(source: str | Path) -> Rules:
@@ -31,6 +34,11 @@ def load_rules(source: str | Path) -> Rules:
         if table is not document:
             _refuse_stray_rules(document)
         return rules_from_table(table)
+
+
+def as_rules(rules: RulesLike) -> Rules:
+    """What every public function takes: a `Rules`, a preset's name or a rule file."""
+    return rules if isinstance(rules, Rules) else load_rules(str(rules))
 
 
 def rules_from_table(table: Mapping[str, object]) -> Rules:

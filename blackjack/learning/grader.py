@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +14,8 @@ from blackjack.analysis.tree import tree_for
 from blackjack.engine.actions import Action
 from blackjack.engine.cards import ACE, VALUES, value_name
 from blackjack.engine.errors import InputError
-from blackjack.engine.rules import INSURANCE_PAYS, Rules
+from blackjack.engine.rules import INSURANCE_PAYS
+from blackjack.files.rules_file import RulesLike
 from blackjack.learning import kernels
 from blackjack.learning.kernels import EARLY_SURRENDER, INSURANCE, PLAY, Array
 from blackjack.learning.options import Options
@@ -64,7 +64,7 @@ class Grade:
 
 def grade(
     policy: Policy,
-    rules: Rules | str | Path = "vegas",
+    rules: RulesLike = "vegas",
     shoe: Sequence[int] | None = None,
     **options: Any,
 ) -> Grade:

@@ -4,21 +4,27 @@ import math
 import operator
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
-from blackjack.engine.cards import DECK_SIZE, TEN, card_of_value, parse_values, value_name
+from blackjack.engine.cards import (
+    DECK_SIZE,
+    TEN,
+    card_of_value,
+    cards_as_text,
+    parse_values,
+    value_name,
+)
 from blackjack.engine.errors import IllegalActionError, InputError, quoted
 from blackjack.engine.hand import Box, Hand
 from blackjack.engine.money import Chips
 from blackjack.engine.parsing import number_or_none, parse_name
 from blackjack.engine.round import Round
-from blackjack.engine.rules import MAX_HANDS, Rules
+from blackjack.engine.rules import MAX_HANDS
 from blackjack.engine.shoe import Shoe
-from blackjack.files.rules_file import load_rules
+from blackjack.files.rules_file import RulesLike, as_rules
 from blackjack.learning import kernels
 from blackjack.learning.kernels import FIRST_BET, Array, Record
 from blackjack.learning.records import ACTIONS, compile_game, open_tables
@@ -39,7 +45,7 @@ class Options:
 
     def __init__(
         self,
-        rules: Rules | str | Path = "vegas",
+        rules: RulesLike = "vegas",
         observe: str = "hand",
         *,
         system: System | str = "hi-lo",
@@ -50,7 +56,7 @@ class Options:
         illegal: str = "stand",
         render_mode: str | None = None,
     ) -> None:
-        self.rules = rules if isinstance(rules, Rules) else load_rules(rules)
+        self.rules = as_rules(rules)
         self.observe = parse_name(observe, "observe", ("hand", "count", "shoe"))
         self.bets = _parse_bets(bets)
         self.is_strict = parse_name(illegal, "illegal", ("stand", "raise")) == "raise"
@@ -76,10 +82,7 @@ class Options:
 
     def open(self, generators: Sequence[np.random.Generator], options: Mapping[str, Any]) -> Array:
         """A fresh table for each generator, with the option `cards` on top of its shoe."""
-        cards = options.get("cards", "")
-        if not isinstance(cards, str):
-            cards = ",".join(card if isinstance(card, str) else str(int(card)) for card in cards)
-        top = parse_values(cards)
+        top = parse_values(cards_as_text(options.get("cards", "")))
         seeds = [generator.integers(2**64, dtype=np.uint64) for generator in generators]
         return open_tables(self.games, np.array(seeds), top)
 

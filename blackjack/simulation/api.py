@@ -5,10 +5,11 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from blackjack.engine.cards import Cards, cards_as_text
 from blackjack.engine.forced import ForcedDeal
 from blackjack.engine.parsing import parse_whole
 from blackjack.engine.rules import Rules
-from blackjack.files.rules_file import load_rules
+from blackjack.files.rules_file import RulesLike, as_rules
 from blackjack.simulation import run
 from blackjack.simulation.choices import Given, choose
 from blackjack.simulation.limits import default_rounds
@@ -22,7 +23,7 @@ File = str | os.PathLike[str]
 
 
 def simulate(
-    rules: Rules | File | None = None,
+    rules: RulesLike | None = None,
     rounds: int | float | None = None,
     *,
     seed: int | None = None,
@@ -37,8 +38,8 @@ def simulate(
     sit_out_below: int | None = None,
     bots: int | None = None,
     seat: int | None = None,
-    cards: str | None = None,
-    dealer_cards: str | None = None,
+    cards: Cards | None = None,
+    dealer_cards: Cards | None = None,
     subset: str | None = None,
     log: File | None = None,
     scheduler: str | None = None,
@@ -48,8 +49,8 @@ def simulate(
     """Play exactly `rounds` rounds. One seed gives one result, on any workers or cluster.
 
     Each argument means what the flag of that name means to `blackjack simulate`, and has its
-    default. `rules` may be a preset's name or a rule file, `system` ten tags, and `ramp` a
-    mapping from counts to units. Bad input raises `InputError`.
+    default. `rules` may be a preset's name or a rule file, `system` ten tags, `cards` a
+    list, and `ramp` a mapping from counts to units. Bad input raises `InputError`.
 
     `on_progress(done, rounds)` is first called once any compiling is over. Ctrl-C, or setting
     `stop`, returns the rounds played so far, marked `interrupted`; a Ctrl-C that comes before the
@@ -59,7 +60,7 @@ def simulate(
     def rules_over(planned: Plan | None) -> Rules:
         if rules is None:
             return planned.rules if planned else Rules()
-        return rules if isinstance(rules, Rules) else load_rules(str(rules))
+        return as_rules(rules)
 
     if sit_out_below is not None:
         sit_out_below = parse_whole(sit_out_below, "sit_out_below", -MAX_COUNT, MAX_COUNT)
@@ -85,7 +86,7 @@ def simulate(
         default_rounds(logs=log is not None) if rounds is None else rounds,
         seed=seed,
         workers=workers,
-        forced=ForcedDeal.parse(cards, dealer_cards, subset),
+        forced=ForcedDeal.parse(_text(cards), _text(dealer_cards), subset),
         playbook=choices.playbook(),
         bots=bots,
         seat=seat,
@@ -94,3 +95,7 @@ def simulate(
         stop=stop,
         scheduler=scheduler,
     )
+
+
+def _text(cards: Cards | None) -> str | None:
+    return None if cards is None else cards_as_text(cards)

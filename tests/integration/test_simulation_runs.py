@@ -183,7 +183,7 @@ def test_a_packed_log_holds_the_same_bytes_on_any_workers(tmp_path):
 
 
 def test_a_row_of_the_log(tmp_path):
-    simulate(rounds=1, cards="8,8,3,T,9", dealer_cards="6,K,5", log=tmp_path / "log.csv")
+    simulate(rounds=1, cards=[8, 8, 3, "T", 9], dealer_cards="6,K,5", log=tmp_path / "log.csv")
     assert (tmp_path / "log.csv").read_text().splitlines() == [
         "round,shoe,running_count,true_count,bet,result,player,dealer,actions,cards",
         "1,1,,,1,-3,8 3 9 | 8 T,6 T 5,P D S,8 6 8 T 3 T 9 5",

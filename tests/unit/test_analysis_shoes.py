@@ -6,7 +6,18 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from blackjack import InputError, Rules, action_evs, analyze, dealer_odds, effects_of_removal
+from blackjack import (
+    BJCard,
+    InputError,
+    Rules,
+    action_evs,
+    analyze,
+    dealer_odds,
+    effects_of_removal,
+    exact_tables,
+    rule_effects,
+    sampled_tables,
+)
 from blackjack.analysis.hands import insurance_ev
 from blackjack.analysis.shoes import MAX_OF_A_VALUE, Stock, parse_shoe
 from blackjack.strategy.chart import Cell
@@ -57,6 +68,18 @@ def test_a_hand_from_any_shoe_has_evs_that_its_bets_allow(rules, shoe, data):
         assume(False)
     most = {"stand": 3, "hit": 3, "double": 6, "split": 2 * rules.max_hands, "surrender": 1}
     assert all(abs(ev) <= most[play] + 1e-9 for play, ev in evs.items())
+
+
+def test_rules_may_be_a_name_and_cards_the_models():
+    us = Rules.preset("us")
+    assert action_evs("US", [BJCard.R_A, 7], BJCard.R_10) == action_evs(us, "A,7", "T")
+    assert insurance_ev("us", [BJCard.R_10]) == insurance_ev(us, "T")
+    assert analyze("us", compiled=False).rules == us
+    assert dealer_odds("us") == dealer_odds(us)
+    assert (exact_tables("us")["hit_ev"].values == exact_tables(us)["hit_ev"].values).all()
+    for function in (effects_of_removal, rule_effects, lambda rules: sampled_tables(rules, 1)):
+        with pytest.raises(InputError, match="no rules called"):
+            function("reno")
 
 
 def test_shoes_that_can_be_solved_by_eye():
