@@ -1,4 +1,7 @@
-"""Make `.venv` with the pinned packages and the extras named, as in `make_venv.py gui,test`."""
+"""Make `.venv` with the pinned packages, as in `make_venv.py test gui,test`.
+
+The arguments are the set-up's name and its extras. Its recipe, on stdin, is kept as its stamp.
+"""
 
 import fcntl
 import subprocess
@@ -35,21 +38,32 @@ def install(extras: str) -> str:
     return failure
 
 
-def main(extras: str) -> str:
+def set_up(name: str, extras: str, recipe: bytes) -> str:
+    stamp = VENV / f"ready-{name}"
+    if (VENV / "bin" / "python").exists() and stamp.exists() and stamp.read_bytes() == recipe:
+        return ""  # installing again would take the package from under the run that did it
+    if failure := install(extras):
+        return failure
+    for ready in (stamp, VENV / "ready-run"):
+        ready.write_bytes(recipe)
+    return ""
+
+
+def main(name: str, extras: str) -> str:
     if sys.version_info < OLDEST_PYTHON:
         return "this python3 is too old; install Python 3.10 or later"
     try:
         with (ROOT / ".venv.lock").open("w") as lock:
             print("Setting up .venv. This happens once, and takes a minute or two.", flush=True)
             fcntl.flock(lock, fcntl.LOCK_EX)  # two first runs take turns
-            return install(extras)
+            return set_up(name, extras, sys.stdin.buffer.read())
     except OSError as error:
         return f"cannot write in {ROOT} ({error.strerror}); copy the project to a folder of yours"
 
 
 if __name__ == "__main__":
     try:
-        problem = main(sys.argv[1])
+        problem = main(*sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(130)
     sys.exit(f"blackjack: set-up failed: {problem}" if problem else 0)

@@ -15,6 +15,5 @@ set_up() {
         echo "blackjack: python3 is missing; install Python 3.10 or later" >&2
         exit 1
     fi
-    python3 "$root/scripts/make_venv.py" "$2" </dev/null >&2
-    recipe | tee "$root/.venv/ready-run" >"$stamp"
+    recipe | python3 "$root/scripts/make_venv.py" "$1" "$2" >&2
 }

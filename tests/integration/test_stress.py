@@ -153,3 +153,18 @@ def test_a_killed_write_leaves_no_draft(tmp_path, name):
     )
     assert python(code, tmp_path / "log.csv").returncode == -getattr(signal, name)
     assert list(tmp_path.iterdir()) == []
+
+
+@posix
+def test_a_first_run_that_waited_for_another_installs_nothing(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts")
+    import make_venv
+
+    installs = []
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "python").touch()
+    monkeypatch.setattr(make_venv, "VENV", tmp_path)
+    monkeypatch.setattr(make_venv, "install", installs.append)
+    for name, recipe in [("test", b"old"), ("test", b"old"), ("run", b"old"), ("run", b"new")]:
+        make_venv.set_up(name, f"{name} extras", recipe)
+    assert installs == ["test extras", "run extras"]
