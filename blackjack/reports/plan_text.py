@@ -156,7 +156,7 @@ def _money_warnings(outlook: Outlook) -> list[str]:
 
 
 def _trip_warnings(outlook: Outlook) -> list[str]:
-    bets = [band.bet for band in outlook.bands]
+    bets = [band.bet for band in outlook.bands if band.share]
     deviation = outlook.sd_per_hour.value * math.sqrt(outlook.hours)
     if len(bets) > 1 and 0 < deviation < _SHORT_TRIP * max(bets):
         return ["Big bets come in runs, so on a trip this short a risk under 5% may be too low."]

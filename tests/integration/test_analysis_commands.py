@@ -208,6 +208,8 @@ def test_impossible_shoes_are_refused(cli, command):
         ("hand T,6 5,5", "one upcard"),
         ("hand T,X 5", "'X' is not a card"),
         ("hand T,6,9 5", "bust"),
+        ("hand T,6 T --no-peek --after-peek", "no peek; drop --after-peek"),
+        ("hand T,2,4 A --no-after-peek", "drop --no-after-peek"),
         ("hand 5,5 5 --decks 1 --seen 5,5", "holds 2"),
         ("chart --output chart.doc", ".csv or .png or .pdf"),
         ("chart --against nowhere", "nowhere"),

@@ -243,6 +243,12 @@ def test_a_newer_file_is_refused_and_left_untouched(cli, no_more_runs, tmp_path,
     assert newer.read_text() == text
 
 
+def test_bets_that_are_never_made_bring_no_warning_of_runs(plan):
+    words = ("--indices", "none", "--ramp", "starter", "--rounds", "1e4", "--seed", 1, "--hours", 1)
+    assert "in runs" in str(plan(*words)["warnings"])
+    assert "in runs" not in str(plan(*words, "--csm")["warnings"])
+
+
 def test_a_cluster_makes_the_same_plan(plan):
     distributed = pytest.importorskip("distributed")
     words = (*RICH, "--rounds", "3e6")

@@ -48,6 +48,9 @@ def run(args: argparse.Namespace) -> int:
     )
     hand = hands.checked_hand(values, from_split=args.hands > 1)
     after_peek = hands.comes_after_peek(rules, hand, upcard, args.after_peek)
+    if upcard in (ACE, TEN) and args.after_peek not in (None, after_peek):
+        why = "this hand is played after the peek" if rules.peek else "this table has no peek"
+        raise InputError(f"{why}; drop --{'no-' * after_peek}after-peek")
     best = hands.best_action(evs)
     costs = {action: max(0.0, evs[best] - ev) for action, ev in evs.items()}
     # Insurance is decided on the first two cards.

@@ -73,6 +73,7 @@ def _table(shown: Indices, every: Indices, counter: Counter, ramp: Ramp) -> list
         so_far += gain
         worth = [f"{1000 * gain:.3f}", f"{so_far / total:.0%}"]
         rows.append([str(rank), *plan_text.index_row(play, counter), *worth])
+    found = len(every.plays)
     bets = "a flat bet" if not ramp.steps else f"the ramp {ramp}"
     if ramp.sit_out_below is not None:
         bets += f", sitting out below {plan_text.signed(ramp.sit_out_below)}"
@@ -81,6 +82,6 @@ def _table(shown: Indices, every: Indices, counter: Counter, ramp: Ramp) -> list
         *columns(rows, "><><<>>"),
         "",
         f"Gain is in units per 1,000 rounds, with {bets}.",
-        f"So far is the share of what all {len(every.plays)} plays gain.",
+        *[f"So far is the share of what all {found} plays gain."] * (found > 1),
         *plan_text.index_notes(shown, counter),
     ]
