@@ -10,7 +10,8 @@ from blackjack.engine.parsing import plain
 from blackjack.store.accounts import Account
 from blackjack.store.history import ALL, LedgerEntry, latest_entries
 from blackjack.terminal.prompts import BackError, ask, menu, say
-from mandalay_bay.decor import counted, gain, heading, show_columns, titles, when
+from blackjack.training.words import counted
+from mandalay_bay.decor import gain, heading, show_columns, titles, when
 from mandalay_bay.visit import Visit
 
 _CHOICES = ("Buy chips", "Cash out", "Ledger")
@@ -83,4 +84,4 @@ def _show_ledger(visit: Visit) -> None:
     rows: list[Sequence[str | Text]] = [titles("Time", "Item", "Chips", "Balance")]
     rows += [(time, item, gain(change), format_chips(after)) for time, item, change, after in lines]
     heading(visit.console, f"Ledger: {account.name}")
-    show_columns(visit.console, rows, left=(0, 1))
+    show_columns(visit.console, rows, left=(0, 1), spare=0)

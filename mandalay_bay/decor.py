@@ -51,21 +51,24 @@ def when(time: datetime) -> str:
     return f"{time:%Y-%m-%d %H:%M}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def show_columns(
-    console: Console, rows: Sequence[Sequence[str | Text]], left: Collection[int] = (0,)
+    console: Console,
+    rows: Sequence[Sequence[str | Text]],
+    left: Collection[int] = (0,),
+    spare: int | None = None,
 ) -> None:
-    """Aligned right but for the columns in `left`. Unlike a Rich table, it never cuts a number."""
+    """Aligned right but for the columns in `left`. Unlike a Rich table, it never cuts a number.
+
+    The `spare` column is left out if the lines would be too long with it.
+    """
     cells = [[Text.assemble(cell) for cell in row] for row in rows]
     widths = [max(cell.cell_len for cell in column) for column in zip(*cells, strict=True)]
+    fits = sum(width + 2 for width in widths) <= console.width
     lines = []
     for row in cells:
         for column, (cell, width) in enumerate(zip(row, widths, strict=True)):
             (cell.pad_right if column in left else cell.pad_left)(width - cell.cell_len)
-        line = Text("  ").join([Text(), *row])
+        line = Text("  ").join([Text(), *(c for at, c in enumerate(row) if fits or at != spare)])
         line.rstrip()
         lines.append(line)
     console.print(Text("\n").join(lines), soft_wrap=True)

@@ -12,7 +12,8 @@ from blackjack.files.atomic import output_format
 from blackjack.store.accounts import Account
 from blackjack.store.history import ALL, Session, latest_sessions
 from blackjack.terminal.prompts import BackError, ask_or_keep, confirm, menu, say
-from mandalay_bay.decor import WIDTH, counted, gain, heading, show_columns, titles, when
+from blackjack.training.words import counted
+from mandalay_bay.decor import WIDTH, gain, heading, show_columns, titles, when
 from mandalay_bay.export import export_rounds
 from mandalay_bay.graph import draw_graph
 from mandalay_bay.report import RECENT_SESSIONS, Report, read_report

@@ -14,7 +14,8 @@ from blackjack.terminal.play import play
 from blackjack.terminal.prompts import EndOfInputError, menu, say, say_line
 from blackjack.terminal.setup import OPENING_BET, TableSetup
 from blackjack.terminal.trainer import Trainer
-from mandalay_bay.decor import counted, gain
+from blackjack.training.words import counted
+from mandalay_bay.decor import gain
 from mandalay_bay.visit import Visit
 
 

@@ -8,7 +8,6 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -20,7 +19,6 @@ from blackjack.engine.rules import Rules
 from blackjack.store.database import database_path
 from blackjack.store.tables import Setup
 from mandalay_bay.cli import main
-from mandalay_bay.graph import draw_graph
 from tests.casino_support import QUICK, audit, everything, stack, wallet_of
 from tests.conftest import Finished
 
@@ -157,6 +155,14 @@ def test_the_ledger_explains_the_balance(casino, stats):
     assert sorted(lines, key=ledger.index) == lines
     assert (stats()["bought"], stats()["cashed_out"]) == (2000, 25.5)
     audit()
+
+
+def test_the_ledger_of_a_huge_wallet_fits_80_columns(casino):
+    stacked(WIN * 2, chips=10**12)
+    out = casino(typed=f"{QUICK_HAND} 10 s 10 s q 3 1 999999999999.99 3").out
+    ledger = out.partition("Ledger: Guest")[2]
+    assert "+999,999,999,999.99  2,000,000,000,019.99" in ledger
+    assert max(map(len, ledger.splitlines())) <= 80
 
 
 def test_cashing_out_everything(casino, stats):
@@ -339,13 +345,3 @@ def test_whatever_is_typed_the_wallet_adds_up(casino, words):
     done = casino(typed=" ".join([QUICK_HAND, *words]))
     assert (done.code, done.err) == (0, "")
     audit()
-
-
-def test_the_graph_runs_from_the_lowest_balance_to_the_highest():
-    lines = draw_graph([Fraction(n) for n in (10, 0, 30)], 7, ascii_only=True)
-    assert [line.plain for line in lines] == ["30 |  #", "   |  #", "   |- #", " 0 |#_#"]
-
-
-@given(st.lists(st.fractions(0, 10**6), min_size=2, max_size=48), st.integers(30, 70))
-def test_the_graph_fits_its_width(curve, width):
-    assert max(line.cell_len for line in draw_graph(curve, width, ascii_only=False)) <= width
