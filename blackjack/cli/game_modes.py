@@ -107,7 +107,7 @@ def _sit(
             console,
             table,
             setup.bet,
-            on_broke=partial(offer_rebuy, console, setup.bankroll),
+            on_broke=partial(offer_rebuy, console, setup.rebuy),
             companions=companions,
             rounds=args.rounds,
             auto=auto,

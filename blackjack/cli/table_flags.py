@@ -21,8 +21,8 @@ _TABLE_FLAGS = (
 def add_table_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the table")
     for flags, help_text in (
-        (["--bankroll", "--stack"], "starting chips (500; 200 with --cli)"),
-        (["--min-bet"], "the table minimum (10; 1 with --cli)"),
+        (["--bankroll", "--stack"], "starting chips (500; 200 in the window and with --cli)"),
+        (["--min-bet"], "the table minimum (10; 1 in the window and with --cli)"),
         (["--max-bet"], "the table maximum (100)"),
         (["--bet"], "the opening bet (10)"),
     ):

@@ -15,7 +15,7 @@ Face = Card | None
 _SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 _BACK = "color(111) on color(19)"
 _LARGE_WIDTH = 5
-_TUCKED_WIDTH = 3
+_TUCKED_WIDTH = 4
 
 
 def total_text(hand: Hand) -> str:
@@ -51,11 +51,13 @@ class Look:
         """A row of tall cards, tucked under each other if need be, unless there are too many."""
         if not faces:
             return [Text() for _ in self._large(None)]
-        for showing in (_LARGE_WIDTH, _TUCKED_WIDTH):
-            if (showing + 1) * (len(faces) - 1) + _LARGE_WIDTH <= width:
+        # An outline parts tucked cards without a gap, which leaves room for the suit.
+        tucked = (_TUCKED_WIDTH - 1, " ") if self.color else (_TUCKED_WIDTH, "")
+        for showing, gap in ((_LARGE_WIDTH, " "), tucked):
+            if (showing + len(gap)) * (len(faces) - 1) + _LARGE_WIDTH <= width:
                 *under, top = map(self._large, faces)
                 return [
-                    Text(" ").join([*(card[row][:showing] for card in under), top[row]])
+                    Text(gap).join([*(card[row][:showing] for card in under), top[row]])
                     for row in range(len(top))
                 ]
         return None

@@ -1,6 +1,8 @@
 """Questions and numbered menus. A bad answer is explained and asked again, never guessed."""
 
+import select
 import sys
+import textwrap
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -16,6 +18,7 @@ MAX_ANSWER = 1000
 ENDLESS_LINE = 10**8
 """Input that runs this far without a line break has, in effect, ended."""
 
+_LEAST_REMARK = 20
 _LEAVE_WORDS = ("q", "quit", "exit", "leave", "back")
 
 
@@ -84,13 +87,24 @@ def menu(
     for key, choice in rows + ([("q", back)] if back else []):
         name, _, remark = choice.partition("\t")
         name = name.ljust(max(map(len, names)) + 3) if remark else name
-        console.print(Text.assemble((f"  {key}  ", "bold cyan"), name, (remark, "dim")))
+        lead = Text.assemble((f"  {key}  ", "bold cyan"), name)
+        room = max(_LEAST_REMARK, console.width - lead.cell_len)
+        hanging = ("\n" + " " * lead.cell_len).join(textwrap.wrap(remark, room))
+        console.print(Text.assemble(lead, (hanging, "dim")))
     try:
         if default is None:
             return ask(console, "Choose: ", lambda answer: _pick(answer, names))
         return ask_or_keep(console, "Choose", default + 1, lambda answer: _pick(answer, names))
     except BackError:
         return None
+
+
+def typed_ahead() -> bool:
+    """Whether an answer is waiting before its question has been asked."""
+    try:
+        return bool(select.select([sys.stdin], [], [], 0)[0])
+    except (OSError, TypeError, ValueError):  # Windows can select only sockets
+        return False
 
 
 def _pick(answer: str, names: Sequence[str]) -> int:
@@ -113,6 +127,7 @@ def _yes_or_no(answer: str) -> bool:
 
 
 def _read_answer(console: Console, question: str | Text) -> str:
+    is_echoed = sys.stdin and sys.stdin.isatty() and console.is_terminal and not typed_ahead()
     try:
         console.print(question, end="", soft_wrap=True)
         line = _read_line()
@@ -122,7 +137,7 @@ def _read_answer(console: Console, question: str | Text) -> str:
         console.print()
         raise EndOfInputError
     answer = line.rstrip("\r\n").lstrip("\ufeff")
-    if not (sys.stdin.isatty() and console.is_terminal):  # no terminal has echoed it there
+    if not is_echoed:  # the terminal has not shown it after the question
         say(console, "".join(c if c.isprintable() else "?" for c in answer[:20]))
     return answer
 

@@ -12,7 +12,7 @@ from blackjack.engine.legality import is_even_money, most_insurance
 from blackjack.engine.money import Chips, format_chips, parse_chips
 from blackjack.engine.parsing import plain
 from blackjack.engine.round import Round
-from blackjack.engine.table import BOT_BUY_IN_BETS, Table
+from blackjack.engine.table import Table
 from blackjack.engine.view import View
 from blackjack.terminal.card_art import total_text
 from blackjack.terminal.prompts import ask, confirm, say
@@ -48,12 +48,9 @@ def ask_bet(console: Console, table: Table, last: Chips, hint: Callable[[], str]
     return ask(console, question, parse)
 
 
-def offer_rebuy(console: Console, buy_in: Chips, table: Table) -> bool:
-    """Offer the first buy-in again, or enough to play with if that would not meet the minimum."""
-    minimum = table.limits.minimum
-    amount = buy_in if buy_in >= minimum else BOT_BUY_IN_BETS * minimum
-    left = format_chips(table.player.bankroll)
-    say(console, f"Out of chips: {left} cannot meet the minimum bet of {format_chips(minimum)}.")
+def offer_rebuy(console: Console, amount: Chips, table: Table) -> bool:
+    left, minimum = format_chips(table.player.bankroll), format_chips(table.limits.minimum)
+    say(console, f"Out of chips: {left} cannot meet the minimum bet of {minimum}.")
     if not confirm(console, f"Rebuy {format_chips(amount)} chips?", default=True):
         return False
     table.player.bankroll += amount

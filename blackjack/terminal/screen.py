@@ -1,7 +1,5 @@
 """Showing rounds. A live screen deals card by card in place; any other writes a transcript."""
 
-import select
-import sys
 import time
 from collections.abc import Sequence
 
@@ -17,7 +15,7 @@ from blackjack.engine.rule_text import preset_name, summarize
 from blackjack.engine.table import Table
 from blackjack.terminal.card_art import Look, total_text
 from blackjack.terminal.felt import FELT, WIDTH, draw_felt, signed
-from blackjack.terminal.prompts import say
+from blackjack.terminal.prompts import say, typed_ahead
 from blackjack.terminal.scene import Scene
 from blackjack.terminal.summary import Summary
 
@@ -85,7 +83,7 @@ class Screen:
             self._scene.apply(event)
             if news := self._news(event):
                 self.note(news)
-            if self._live and paced and (seconds := self._pause(event)) and not _typed_ahead():
+            if self._live and paced and (seconds := self._pause(event)) and not typed_ahead():
                 self._animate(seconds)
         if self._table.in_round:
             view = self._table.view()
@@ -200,11 +198,3 @@ class Screen:
             (cut, "bold color(220)"),
             f"{cells[behind:]} {cards / DECK_SIZE:.1f} decks left",
         )
-
-
-def _typed_ahead() -> bool:
-    """Whether the player has already answered, and so has no use for suspense."""
-    try:
-        return bool(select.select([sys.stdin], [], [], 0)[0])
-    except (OSError, TypeError, ValueError):  # Windows can select only sockets
-        return False

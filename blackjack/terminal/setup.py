@@ -6,7 +6,7 @@ from blackjack.engine.forced import ForcedDeal, ForcedShoe
 from blackjack.engine.money import Chips, Limits
 from blackjack.engine.rules import Rules
 from blackjack.engine.shoe import Shoe, Shuffler, make_shuffler
-from blackjack.engine.table import Decide, Seat, Table, seat_players
+from blackjack.engine.table import BOT_BUY_IN_BETS, Decide, Seat, Table, seat_players
 from blackjack.strategy.plan import Plan
 
 BANKROLL = Chips(500)
@@ -32,6 +32,12 @@ class TableSetup:
 
     def __post_init__(self) -> None:
         self.forced.check(self.rules.real_decks())
+
+    @property
+    def rebuy(self) -> Chips:
+        """The first buy-in again, or enough to play with if that would not meet the minimum."""
+        minimum = self.limits.minimum
+        return self.bankroll if self.bankroll >= minimum else BOT_BUY_IN_BETS * minimum
 
     def shoe(self, shuffler: Shuffler | None = None) -> Shoe:
         decks, shuffler = self.rules.real_decks(), shuffler or make_shuffler(self.seed)

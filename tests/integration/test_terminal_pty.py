@@ -104,6 +104,13 @@ def test_from_the_menu_to_the_table_and_back(terminal):
     assert finish(game) == 0
 
 
+def test_an_answer_typed_ahead_is_shown_after_its_question(terminal):
+    game = terminal("--cards=A,K", "--dealer-cards=9,8", "--no-color")
+    game.send("\nmany\nq\n")
+    assert finish(game) == 0
+    assert "[10]: many\r\nThe bet must be" in game.before
+
+
 def test_seven_seats_and_four_hands_fit_the_screen(terminal):
     cards = ("--cards=8,8,8,8,2,3,4,5", "--dealer-cards=A,6", "--seed=5")
     game = terminal("--bots=6", "--seat=4", *cards)

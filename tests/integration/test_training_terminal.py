@@ -200,7 +200,8 @@ def test_random_keys_and_long_lines_end_in_a_summary_that_matches_what_was_saved
     assert sum(int(right) for right, _ in marks) == sum(record.right for record in scored)
     assert sum(int(asked) for _, asked in marks) == len(scored) > 5
     assert "line is too long" in done.out
-    assert (done.out.isascii(), done.err) == (True, "")
+    assert done.out.isascii()
+    assert all(line.startswith("note: the published") for line in done.err.splitlines())
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from blackjack.engine.actions import Action
+from blackjack.engine.cards import parse_cards
 from blackjack.engine.events import Settled
 from blackjack.engine.forced import ForcedDeal
 from blackjack.engine.money import Limits
@@ -18,6 +19,7 @@ from blackjack.terminal.card_art import Look
 from blackjack.terminal.companion import Companion, Remark
 from blackjack.terminal.felt import draw_felt
 from blackjack.terminal.play import play, print_summary
+from blackjack.terminal.prompts import menu
 from blackjack.terminal.scene import Scene
 from blackjack.terminal.setup import TableSetup
 from tests.support import random_rules
@@ -146,3 +148,21 @@ def test_the_scene_matches_the_engine_and_fits_80_columns(rules, bots, seed, sta
         if not table.in_round:
             break
         events = table.act(choose(view))
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_tucked_cards_keep_their_ranks_and_suits(look):
+    rows = look.large(parse_cards("Th,2s,Ad,9c"), 17)
+    assert max(row.cell_len for row in rows) == 17
+    shown = "".join(row.plain for row in rows)
+    assert all(mark in shown for mark in ["10", "2", "A", "9", *look.pick("♥♠♦♣", "hsdc")])
+
+
+def test_a_long_remark_in_a_menu_wraps_under_itself(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("1\n"))
+    console = Console(file=io.StringIO(), width=40)
+    menu(console, "Tables", ["Custom\t" + "rule " * 7])
+    assert console.file.getvalue().splitlines()[2:4] == [
+        "  1  Custom   rule rule rule rule rule",
+        "              rule rule",
+    ]
