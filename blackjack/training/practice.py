@@ -10,7 +10,7 @@ from blackjack.strategy.count import HI_LO, Count, Counter
 from blackjack.strategy.indices import NO_INDICES, Indices
 from blackjack.strategy.plan import Plan
 from blackjack.strategy.playbook import Playbook
-from blackjack.strategy.published import STARTER_INDICES
+from blackjack.strategy.published import NAMED_INDICES, STARTER_INDICES
 from blackjack.strategy.ramp import FLAT_RAMP, STARTER_RAMP, Ramp
 from blackjack.training.words import count_name, decks_text, signed
 
@@ -40,6 +40,11 @@ class Practice:
         return Practice(
             plan.rules, coach, deviations, False, book.counter, book.indices, book.ramp, book.chart
         )
+
+    def under(self, rules: Rules) -> "Practice":
+        """At a table with other rules, to which a named set of indices is fitted afresh."""
+        refitted = (fit(rules) for fit in NAMED_INDICES.values() if fit(self.rules) == self.indices)
+        return replace(self, rules=rules, indices=next(refitted, self.indices))
 
     def chart_in_use(self) -> Chart:
         return self.chart or chart_for(self.rules)

@@ -1,6 +1,7 @@
 """Results laid out to be read: headline figures, tables and reports."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QScrollArea, QWidget
@@ -34,11 +35,27 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[str]], alignments: str
 def report(lines: Iterable[str]) -> QLayout:
     """The trainer's lines, in which headings are flush left and their details are indented."""
     parts: list[Part] = []
-    for line in lines:
-        is_detail = line.startswith(" ")
-        parts += [] if is_detail or not parts else [8]
-        parts.append(label(line.strip(), "status" if is_detail else "heading", wraps=True))
+    for is_sum, group in groupby(lines, lambda line: "  " in line.strip()):
+        if is_sum:
+            parts.append(_sum(group))
+            continue
+        for line in group:
+            is_detail = line.startswith(" ")
+            parts += [] if is_detail or not parts else [8]
+            parts.append(label(line.strip(), "status" if is_detail else "heading", wraps=True))
     return column(*parts, gap=5)
+
+
+def _sum(lines: Iterable[str]) -> QGridLayout:
+    """Each line is an amount, two spaces and its name. Spaces would not align the amounts here."""
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(12)
+    grid.setColumnStretch(1, 1)
+    for down, line in enumerate(lines):
+        amount, _, name = line.strip().partition("  ")
+        grid.addWidget(label(amount, "status"), down, 0, _ALIGNMENTS[">"])
+        grid.addWidget(label(name, "status"), down, 1)
+    return grid
 
 
 class Slot(QWidget):

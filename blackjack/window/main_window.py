@@ -18,7 +18,7 @@ from blackjack.training.practice import Practice
 from blackjack.window import theme, words
 from blackjack.window.art.cards import draw_card
 from blackjack.window.art.paint import RIGHT, painting
-from blackjack.window.settings import Memory, Speed, table_fields
+from blackjack.window.settings import Memory, Speed, changed_fields
 from blackjack.window.table.page import TablePage
 from blackjack.window.widgets import Choice, Line, button, column, label, panel, row
 from blackjack.window.worker import Worker
@@ -179,9 +179,8 @@ class MainWindow(QFrame):
             practice = Practice(setup.rules, *switches, practice.counter)
         setup = replace(setup, bet=setup.limits.clamp(setup.bet))
         keeps_stack = (setup.bankroll, setup.limits) == (old.bankroll, old.limits)
-        practice = replace(practice, rules=setup.rules)
-        self.table.change_table(setup, practice, keeps_stack=keeps_stack)
-        self._remember(**table_fields(setup))
+        self.table.change_table(setup, practice.under(setup.rules), keeps_stack=keeps_stack)
+        self._remember(**changed_fields(old, setup))
         self._show_rules()
 
     def _show_rules(self) -> None:

@@ -23,6 +23,7 @@ VERSION = 1
 SWITCHES = ("coach", "deviations", "show_count", "show_chart", "show_evs")
 
 _LARGEST_SIDE = 20_000
+_UNREADABLE = (ValueError, TypeError, KeyError, RecursionError)
 
 Value = TypeVar("Value")
 
@@ -45,16 +46,20 @@ class Settings:
     size: tuple[int, int] = (1280, 800)
 
 
-def table_fields(table: TableSetup) -> dict[str, object]:
-    """What the rules dialog sets."""
-    return {
-        "rules": table.rules.settings(),
-        "min_bet": format_chips(table.limits.minimum, grouped=False),
-        "max_bet": format_chips(table.limits.maximum, grouped=False),
-        "stack": format_chips(table.bankroll, grouped=False),
-        "bots": table.bots,
-        "seat": table.seat + 1,
-    }
+def changed_fields(old: TableSetup, new: TableSetup) -> dict[str, object]:
+    """What the rules dialog has changed, and the settings that only make sense beside that."""
+    changes = zip(_field_groups(old), _field_groups(new), strict=True)
+    return {name: value for was, now in changes if now != was for name, value in now.items()}
+
+
+def _field_groups(table: TableSetup) -> list[dict[str, object]]:
+    amounts = table.limits.minimum, table.limits.maximum, table.bankroll
+    low, high, stack = (format_chips(amount, grouped=False) for amount in amounts)
+    return [
+        {"rules": table.rules.settings()},
+        {"min_bet": low, "max_bet": high, "stack": stack},
+        {"bots": table.bots, "seat": table.seat + 1},
+    ]
 
 
 class Memory:
@@ -71,9 +76,14 @@ class Memory:
 
     def keep(self, **fields: object) -> str:
         """Returns what went wrong, the first time that something does."""
-        self._fields |= fields
         if self._path is None:
             return ""
+        if not self._is_damaged:
+            with suppress(*_UNREADABLE):  # another window may have saved since
+                self._fields, version = _stored(self._path)
+                if version > VERSION:
+                    return ""
+        self._fields |= fields
         try:
             if self._is_damaged:
                 with suppress(FileNotFoundError):
@@ -96,9 +106,8 @@ class Memory:
         if self.is_first_start:
             return Settings()
         try:
-            stored = json.loads(read_text(path))
-            version = parse_whole(stored["version"], "version", 1, 10**6)
-        except (ValueError, TypeError, KeyError, RecursionError):
+            stored, version = _stored(path)
+        except _UNREADABLE:
             self._is_damaged = True
             self.problem = f"the file {path} is damaged, so the usual settings are used"
             return Settings()
@@ -148,6 +157,11 @@ class Memory:
             self._is_damaged = True
             self.problem = f"in {self._path}, {error}; the usual setting is used"
             return usual
+
+
+def _stored(path: Path) -> tuple[dict[str, Any], int]:
+    fields = json.loads(read_text(path))
+    return fields, parse_whole(fields["version"], "version", 1, 10**6)
 
 
 def _rules(value: object, what: str) -> Rules:

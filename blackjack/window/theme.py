@@ -43,6 +43,7 @@ QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 #stack {{ color: {GOLD}; font-size: 22px; font-weight: bold; }}
 #caption {{ color: {MUTED}; font-size: 10px; font-weight: bold; }}
 #muted {{ color: {MUTED}; font-size: 12px; }}
+#key {{ color: {MUTED}; font-size: 10px; }}
 #small {{ font-size: 12px; }}
 #status {{ font-size: 14px; }}
 #problem {{ color: {BAD}; font-size: 14px; }}
@@ -87,7 +88,6 @@ QComboBox {{ padding-right: 20px; combobox-popup: 0; }}
 QComboBox::drop-down {{ border: none; width: 0; }}
 QComboBox QAbstractItemView {{ background: {RAISED}; border: 1px solid {BORDER}; outline: none; }}
 #amount {{ font-size: 17px; font-weight: bold; padding: 7px 2px; }}
-#amount {{ min-width: 62px; max-width: 62px; }}
 QProgressBar {{ background: {RAISED}; border: none; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {GOLD}; border-radius: 3px; }}
 """

@@ -27,6 +27,8 @@ Value = TypeVar("Value")
 Part = QWidget | QLayout | int | None
 """In a row or a column, a number is a gap and `None` takes up the slack."""
 
+_LONGEST_AMOUNT = 11
+
 
 def label(text: str = "", role: str = "", *, wraps: bool = False) -> QLabel:
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
@@ -51,12 +53,9 @@ def prepare_button(made: QPushButton, name: str, on_click: Callable[[], object])
     made.clicked.connect(lambda: on_click())
 
 
-def field(name: str, text: str = "", role: str = "") -> QLineEdit:
+def field(name: str, text: str = "") -> QLineEdit:
     made = QLineEdit(text, maxLength=40)
     made.setAccessibleName(name)
-    made.setObjectName(role)
-    if role == "amount":
-        made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return made
 
 
@@ -122,6 +121,22 @@ class Line(QLabel):
         color = self.palette().color(self.foregroundRole())
         with painting(self) as painter:
             write(painter, QRectF(self.rect()), self.text(), self.font(), color, self.alignment())
+
+
+class Amount(QLineEdit):
+    """A box for a number. It widens for a long one, which would mislead if it were cut."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(maxLength=40, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.setAccessibleName(name)
+        self.setObjectName("amount")
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.textChanged.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        em, text = self.font().pixelSize(), self.text()[:_LONGEST_AMOUNT]
+        width = max(4 * em, self.fontMetrics().horizontalAdvance(text) + em)
+        return QSize(width, super().sizeHint().height())
 
 
 class Switch(QCheckBox):

@@ -116,3 +116,13 @@ def test_no_two_cards_look_alike(qapp):
 @pytest.mark.parametrize("amount", ["1", "7.5", "31", "180", "5525"])
 def test_a_stack_adds_up(amount):
     assert sum(chips_for(Chips(amount))) == Chips(amount)
+
+
+@pytest.mark.parametrize("size", [QSize(756, 474), QSize(1280, 623), QSize(1545, 860)])
+@pytest.mark.parametrize("players", range(2, MAX_SEATS + 1))
+@pytest.mark.parametrize("seat", [0, -1])
+def test_the_players_cards_are_not_dwarfed_at_an_end_seat(qapp, size, players, seat):
+    scene = scene_of([[2]] * players, seat, 2)
+    pieces = lay_out(scene, Geometry(size))
+    widths = [pieces["card", hands[0][0]].pose.width for hands in scene.card_numbers]
+    assert widths[seat] > 0.85 * max(widths)

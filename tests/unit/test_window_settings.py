@@ -12,7 +12,7 @@ from blackjack.engine.forced import ForcedDeal, Subset
 from blackjack.engine.money import Chips, Limits
 from blackjack.engine.rules import RULE_NAMES, Rules
 from blackjack.terminal.setup import TableSetup
-from blackjack.window.settings import Memory, Settings, Speed, table_fields
+from blackjack.window.settings import Memory, Settings, Speed, changed_fields
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "window-v1.json"
 TABLE = TableSetup(
@@ -42,7 +42,7 @@ def test_version_1_is_read(home):
 
 
 def test_a_table_comes_back_as_it_was_kept():
-    Memory().keep(**table_fields(TABLE), bet="7.50", subset="pairs")
+    Memory().keep(**changed_fields(Settings().table, TABLE), bet="7.50", subset="pairs")
     assert Memory().settings.table == TABLE
 
 
@@ -78,3 +78,20 @@ def test_a_home_that_cannot_be_written_is_one_warning(home, monkeypatch):
     memory = Memory()
     assert "not being remembered" in memory.keep(coach=True)
     assert memory.keep(coach=False) == ""
+
+
+def test_two_windows_keep_each_others_changes():
+    first, second = Memory(), Memory()
+    first.keep(coach=True)
+    second.keep(speed="fast")
+    first.keep(width=1500)
+    assert Memory().settings == Settings(
+        switches=frozenset({"coach"}), speed=Speed.FAST, size=(1500, 800)
+    )
+
+
+def test_a_newer_file_that_appears_later_is_left_alone_too(home):
+    memory = Memory()
+    (home / "window.json").write_text('{"version": 2}')
+    memory.keep(coach=True)
+    assert (home / "window.json").read_text() == '{"version": 2}'

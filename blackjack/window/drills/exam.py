@@ -17,7 +17,7 @@ from blackjack.training.practice import Practice
 from blackjack.training.teacher import Advice, advice_for
 from blackjack.window.table.game import Answer, Game
 from blackjack.window.table.playing_area import PlayingArea
-from blackjack.window.widgets import button, column, field, label, panel, row
+from blackjack.window.widgets import Amount, button, column, label, panel, row
 from blackjack.window.worker import Worker
 
 
@@ -31,7 +31,7 @@ class ExamRoom(PlayingArea):
         self.exam, self._practice, self._worker = exam, practice, worker
         super().__init__(Game(exam.table, exam.table.limits.minimum, self))
         self._resume: Callable[[], None] | None = None
-        self.count = field("Running count", role="amount")
+        self.count = Amount("Running count")
         self.count.returnPressed.connect(self._check_count)
         self.felt.notice.setLayout(column(None, row(None, self.count, None), margins=(4, 5)))
         self.count.hide()

@@ -19,7 +19,17 @@ from blackjack.window.drills.board import Board
 from blackjack.window.settings import Speed
 from blackjack.window.table.buttons import PlayButton
 from blackjack.window.table.playing_area import ENTER
-from blackjack.window.widgets import Line, allow, button, column, field, label, panel, row, set_role
+from blackjack.window.widgets import (
+    Amount,
+    Line,
+    allow,
+    button,
+    column,
+    label,
+    panel,
+    row,
+    set_role,
+)
 
 _GLIDE = 0.3
 _FLASH_GLIDE = 0.15
@@ -52,7 +62,7 @@ class Quiz(QWidget):
             )
             for action in Action
         }
-        self.number = field("Your answer", role="amount")
+        self.number = Amount("Your answer")
         self.check = PlayButton("Check", "Enter", lambda: self._answer(self.number.text()))
         self.next = PlayButton("Next", "Space", self._go_on)
         self.stop = button("Finish", self.finished.emit, tip="Stop here, and see the score (Esc)")

@@ -39,6 +39,7 @@ class ProgressPage(QWidget):
         super().__init__()
         self._window, self._wanted = window, Latest(window.worker)
         self.history: History | None = None
+        self._foreseen_for = window.plan
         self.errors = ChartGrid("Your errors, cell by cell")
         self.waiting = Waiting(window.new_worker())
         self.forecast = button("Forecast", self._foresee, "primary")
@@ -62,6 +63,10 @@ class ProgressPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         job = partial(drilling.history, self._window.table.practice)
         self._wanted.ask(job, self._show, self._complain)
+        if self._foreseen_for is not self._window.plan:  # a plan has been made since
+            self._foreseen.fill(column())
+            self.waiting.worker.stop()
+            self.waiting.say("")
         self._show_plan(self.waiting.worker.is_busy)
 
     def _show(self, history: History) -> None:
@@ -106,6 +111,7 @@ class ProgressPage(QWidget):
     def _foresee(self) -> None:
         assert self._window.plan is not None
         self._foreseen.fill(column())
+        self._foreseen_for = self._window.plan
         job = partial(planning.foresee, self._window.plan, self._window.plan_run or Run())
         self.waiting.run("Starting…", job, self._show_forecast)
 

@@ -79,7 +79,7 @@ class PlayButton(QPushButton):
             middle, width = box.center(), box.width() - 0.7 * em
             name = around(middle.x(), middle.y() - 0.5 * em, width, em)
             write(painter, name, self.text(), font(1.1 * em, bold=True), lettering)
-            key = f"{self.key} · best" if is_marked else self.key
+            key = f"{self.key} · advised" if is_marked else self.key
             write(painter, name.translated(0, 1.3 * em), key, font(0.8 * em), tint(lettering, 0.85))
 
 

@@ -14,7 +14,17 @@ from blackjack.window.art.chips import COLORS
 from blackjack.window.table.buttons import ChipButton, PlayButton
 from blackjack.window.table.game import Game
 from blackjack.window.table.status import status_line
-from blackjack.window.widgets import Line, allow, button, column, field, label, panel, row, set_role
+from blackjack.window.widgets import (
+    Amount,
+    Line,
+    allow,
+    button,
+    column,
+    label,
+    panel,
+    row,
+    set_role,
+)
 
 _CHIPS_ON_SHOW = 4
 
@@ -79,13 +89,13 @@ class Controls(QFrame):
 
     def _make_betting(self) -> None:
         self.chips = [ChipButton(self.raise_bet) for _ in range(_CHIPS_ON_SHOW)]
-        self.bet = field("Bet", role="amount")
+        self.bet = Amount("Bet")
         self.bet.textEdited.connect(self._read_bet)
         self.clear = button("Clear", self._clear_bet)
         self.clear.setAccessibleName("Clear the bet")
 
     def _make_offers(self) -> None:
-        self.insurance_amount = field("Insurance amount", role="amount")
+        self.insurance_amount = Amount("Insurance amount")
         self.insurance, self.even_money, self.decline = (
             PlayButton(name, KEYS[action].upper(), partial(self.press, action), action)
             for name, action in (

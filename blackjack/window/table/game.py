@@ -37,6 +37,8 @@ _PAUSES = {
 }
 _BOT_THINKS = 0.35
 _DEALER_DRAWS = 0.55
+_PATIENCE_MS = 400
+"""A longer wait for the coach or the bots' chart is explained."""
 
 
 class Overseer(Protocol):
@@ -69,6 +71,8 @@ class Game(QObject):
         self._clock = QTimer(self, singleShot=True)
         self._next: Callable[[], None] = self._go_on
         self._clock.timeout.connect(lambda: self._next())
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._tire_of_waiting)
         self._sitting = 0
         self.sit(table, bet)
 
@@ -91,6 +95,7 @@ class Game(QObject):
         """Stop showing the round, and ignore any answer that is still to come."""
         self._steps.clear()
         self._clock.stop()
+        self._stop_waiting()
         self._sitting += 1
 
     def set_speed(self, speed: Speed) -> None:
@@ -158,6 +163,7 @@ class Game(QObject):
         def answer(remark: Remark | None) -> None:
             if sitting != self._sitting:
                 return
+            self._stop_waiting()
             self.remark = remark
             if then is None:
                 self._ask_again()
@@ -169,8 +175,22 @@ class Game(QObject):
                 self._after(round(1000 * _SECOND_THOUGHT), self._ask_again)
                 self.changed.emit()
 
+        self._patience.start()
         self.changed.emit()
         return answer
+
+    def drop_remark(self) -> None:
+        """For when it was made under settings that no longer hold."""
+        self.remark = None
+        self.changed.emit()
+
+    def _tire_of_waiting(self) -> None:
+        self.is_kept_waiting = True
+        self.changed.emit()
+
+    def _stop_waiting(self) -> None:
+        self._patience.stop()
+        self.is_kept_waiting = False
 
     def _deal(self, bet: Chips) -> None:
         if self.scene.is_dealt:

@@ -5,6 +5,7 @@ cover another.
 """
 
 from collections.abc import Hashable, Iterator
+from math import copysign
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
@@ -33,6 +34,8 @@ _WIDEST_COLUMN = 142
 _PLAYER_CARD, _BOT_CARD = 92, 72
 _SPAN = 0.9
 """The share of its column that a hand may fill."""
+_WORTH_MOVING = 1.15
+"""For a smaller gain in card size, a column keeps its room for a long hand."""
 _STEP = 0.56
 """In card widths, from each card of a hand to the next."""
 _VERDICTS = {Outcome.WIN: "Win", Outcome.LOSE: "Lose", Outcome.PUSH: "Push"}
@@ -74,9 +77,21 @@ def columns(scene: FeltScene, where: Geometry) -> list[Column]:
     width = min(_WIDEST_COLUMN * where.unit, 2 * where.reach / shares)
     right, found = where.middle + width * shares / 2, []
     for seat, position, share in hands:
-        found.append(Column(seat, position, right - share * width / 2, share * width))
+        column = Column(seat, position, right - share * width / 2, share * width)
+        found.append(_beside_notice(where, column) if seat == scene.player_seat else column)
         right -= share * width
     return found
+
+
+def _beside_notice(where: Geometry, column: Column) -> Column:
+    """An end seat has little room under the notice, so it may do better to give up that part."""
+    off_centre = column.x - where.middle
+    under = (where.notice.width() + column.width) / 2 + where.unit - abs(off_centre)
+    if not 0 < under < column.width:
+        return column
+    rest = column._replace(x=column.x + copysign(under / 2, off_centre), width=column.width - under)
+    whole, beside = (_card_width(where, each, is_player=True) for each in (column, rest))
+    return rest if beside > _WORTH_MOVING * whole else column
 
 
 def _furniture(scene: FeltScene, where: Geometry) -> _Placed:

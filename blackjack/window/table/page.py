@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QDialog
 
 from blackjack.engine.errors import InputError
 from blackjack.engine.forced import Subset
-from blackjack.engine.table import BOT_BUY_IN_BETS
 from blackjack.terminal.setup import TableSetup
 from blackjack.training.practice import Practice
 from blackjack.training.situation import Situation
@@ -49,6 +48,9 @@ _SWITCHES = {
     "show_chart": ("Chart", "Show the strategy chart, with your hand lit"),
     "show_evs": ("Exact EVs", "Show what each play is worth with the cards really left"),
 }
+_CHART_KEY = (
+    "H hit, S stand, P split, D double, R surrender. A small letter is the play if you cannot."
+)
 
 
 class TablePage(PlayingArea):
@@ -97,8 +99,7 @@ class TablePage(PlayingArea):
             table.player.bankroll = game.table.player.bankroll
             game.sit(table, game.bet, game.bought)
         else:
-            if table.is_broke:
-                table.player.bankroll = BOT_BUY_IN_BETS * table.limits.minimum
+            table.player.bankroll = setup.rebuy
             game.sit(table, setup.bet)
         self._show_setup()
         self.get_ready()
@@ -129,7 +130,8 @@ class TablePage(PlayingArea):
 
     def _make_side(self) -> None:
         self.chart, self.evs = ChartGrid("Strategy chart"), EvPanel()
-        contents = column(self.chart, self.evs, margins=(10, 6), gap=2)
+        self._key = label(_CHART_KEY, "key", wraps=True)
+        contents = column(self.chart, self._key, self.evs, margins=(10, 6), gap=2)
         self._side = panel("side", contents)
         contents.setAlignment(self.evs, Qt.AlignmentFlag.AlignTop)
         self.beside.addWidget(self._side)
@@ -141,6 +143,8 @@ class TablePage(PlayingArea):
             changes["coach"] = True
         taught = {name: on for name, on in changes.items() if hasattr(self.practice, name)}
         self.tutor.change(replace(self.practice, **taught))  # type: ignore[arg-type]
+        if name in ("coach", "deviations"):
+            self.game.drop_remark()
         if taught.get("coach"):
             self.tutor.warm_up()
         self.chosen.emit(changes)
@@ -165,6 +169,7 @@ class TablePage(PlayingArea):
         allow(self.hands, "--cards has chosen the hands." if self.setup.forced.player else None)
         shows_chart, shows_evs = (self.switches[n].isChecked() for n in ("show_chart", "show_evs"))
         self.chart.setVisible(shows_chart)
+        self._key.setVisible(shows_chart)
         self.evs.setVisible(shows_evs)
         self._side.setVisible(shows_chart or shows_evs)
         self.felt.count.setVisible(self.practice.show_count)

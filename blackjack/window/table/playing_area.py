@@ -47,13 +47,13 @@ class PlayingArea(QWidget):
             event.ignore()
 
     def eventFilter(self, box: QObject, event: QEvent) -> bool:
-        """Space and the letters of the plays work even from inside a number."""
+        """Space, `?` and the letters of the plays work even from inside a number."""
         if not isinstance(event, QKeyEvent) or event.type() is not QEvent.Type.KeyPress:
             return False
         if box is self.controls.insurance_amount and event.key() in ENTER:
             self.controls.press(Action.INSURE)
             return True
-        is_command = event.key() == Key.Key_Space or event.text().lower() in _ACTIONS
+        is_command = event.text().lower() in (" ", "?", *_ACTIONS)
         return is_command and self.answer_key(event)
 
     def answer_key(self, event: QKeyEvent) -> bool:

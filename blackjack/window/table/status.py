@@ -12,6 +12,8 @@ from blackjack.window.table.scene import FeltScene
 
 
 def status_line(game: Game) -> str:
+    if game.is_kept_waiting:
+        return "Working out the strategy for this table…"
     if game.remark and game.remark.holds_back and not game.is_busy:
         return "Choose again, or repeat your choice to insist."
     if view := game.view:
@@ -27,14 +29,10 @@ def status_line(game: Game) -> str:
 
 
 def notice(game: Game) -> Remark | None:
-    if game.remark:
-        return game.remark
-    if game.view:
-        return _offer(game.view)
     if game.table.is_broke and not game.is_busy:
         reason = words.sentence(game.why_no_bet() or "")
         return Remark("Out of chips", f"{reason} Reset gives you a new stack.")
-    return None
+    return game.remark or (_offer(game.view) if game.view else None)
 
 
 def _offer(view: View) -> Remark | None:

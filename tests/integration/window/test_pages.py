@@ -166,6 +166,10 @@ def test_making_saving_and_practising_a_plan(sit, tmp_path, cli):
     you.click("Forecast")
     assert f"{page.outlook.risk_of_ruin.value:.1%}" in you.texts()
     assert "Lost to mistakes" in you.texts()
+    you.click("Plan")
+    you.type("Bankroll", "5000")
+    you.click("Make the plan", "Progress")
+    assert "Lost to mistakes" not in you.texts(), "that forecast was for the earlier plan"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it asks after a process by its number")

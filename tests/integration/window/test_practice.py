@@ -7,6 +7,7 @@ from blackjack.analysis.hands import action_evs
 from blackjack.analysis.solution import analyze
 from blackjack.engine.rules import PRESETS, RULE_NAMES, Rules
 from blackjack.store.journal import saved_records
+from blackjack.strategy.published import illustrious_18
 from blackjack.window.rules_dialog import RulesDialog
 from blackjack.window.settings import Speed
 from blackjack.window.table.printing import printed_lines
@@ -29,6 +30,41 @@ def test_the_coach_holds_back_a_mistake_prices_it_and_saves_it(sit):
     assert [(each.answer, each.right) for each in saved_records()] == [("hit", False)] * 2
     you.click("Summary")
     assert "16 v 6, hit instead of stand (2 times)" in you.texts()
+    assert "\n0.00\nyour result" in you.texts()
+
+
+def test_a_correction_goes_when_the_coach_does(sit):
+    you = sit("--coach", shoe="T 6 6 T 9")
+    you.click("Deal", "Hit", "Coach mode")
+    assert (you.notice, you.status) == ("", "You have 16 against 6.")
+    assert not you.find("Stand").is_suggested
+
+
+def test_a_long_wait_for_the_coach_is_explained(sit):
+    you = sit(shoe="T 6 6 T 9")
+    you.click("Deal")
+    answer = you.game.wait()
+    assert you.status == ""
+    you.wait(lambda: you.status.startswith("Working out the strategy"))
+    answer(None)
+    assert you.status == "You have 16 against 6."
+
+
+def test_a_long_bet_is_shown_whole_and_the_hint_key_works_from_inside_it(sit):
+    you = sit("--max-bet=50000", "--stack=50000", "--ramp=starter")
+    you.type("Bet", "12345.50")
+    you.press("?")
+    box = you.controls.bet
+    assert box.text() == "12345.50"
+    assert box.width() > box.fontMetrics().horizontalAdvance(box.text())
+    assert "your ramp bets 1" in you.notice
+
+
+def test_named_indices_follow_the_rules(sit):
+    you = sit("--indices=i18")
+    you.click("Rules…", "Helsinki", "Play at this table", waits=False)
+    assert you.page.practice.indices == illustrious_18(PRESETS["helsinki"])
+    assert you.page.practice.indices != illustrious_18(PRESETS["us"])
 
 
 def test_a_double_click_does_not_insist(sit):

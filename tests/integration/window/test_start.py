@@ -124,6 +124,16 @@ def test_settings_are_remembered_and_flags_override_them_for_one_run(sit):
     assert again.felt.count.isVisible()
 
 
+def test_the_rules_dialog_does_not_remember_the_flags_that_it_left_alone(sit):
+    you = sit("--rules=helsinki", "--stack=999")
+    you.click("Rules…", waits=False)
+    you.choose("Bots", "2")
+    you.click("Play at this table", waits=False)
+    you.window.close()
+    again = sit().page.setup
+    assert (again.bots, again.rules, again.bankroll) == (2, Rules.preset("us"), 200)
+
+
 def test_damaged_settings_are_reported_and_kept(sit, home):
     (home / "window.json").write_text('{"version": 1, "coa')
     you = sit(shoe="A 9 K 9")
