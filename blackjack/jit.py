@@ -4,17 +4,38 @@ A cached kernel is recompiled when any file in its folder changes. Keep kernels 
 other, and the constants that they use, in one folder, and do not let them recurse.
 """
 
+import hashlib
+import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.serialize import dumps
 
 from blackjack.version import code_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _SealedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """Numba would run whatever machine code it finds, so each file proves that it is the right one.
+
+    Besides damage, a full disk or a race can leave a new index that points to an older file.
+    """
+
+    def save(self, key: object, data: object) -> None:
+        content = dumps((self._source_stamp, key, data))
+        super().save(key, (hashlib.sha256(content).digest(), content))
+
+    def load(self, key: object) -> object:
+        digest, content = super().load(key) or (None, b"")
+        if digest != hashlib.sha256(content).digest():
+            return None
+        stamp, saved_key, data = pickle.loads(content)
+        return data if (stamp, saved_key) == (self._source_stamp, key) else None
 
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
@@ -23,7 +44,8 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., object]) -> None:
         super().__init__(function)
         # Numba watches only the function's own file, and would miss a change in what it calls.
-        self._cache_file._source_stamp = code_digest(Path(function.__code__.co_filename).parent)
+        stamp = code_digest(Path(function.__code__.co_filename).parent)
+        self._cache_file = _SealedFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, sig: object, target_context: object) -> object:
         try:

@@ -132,18 +132,28 @@ def test_a_damaged_or_unwritable_kernel_cache_only_costs_time(tmp_path, monkeypa
         cached.write_bytes(cached.read_bytes()[:20])
     assert python(use, cwd=tmp_path).stdout == "42 0\n"
     assert python(use, cwd=tmp_path).stdout == "42 1\n"
+    (code,) = (tmp_path / "compiled").rglob("*.nbc")
+    code.write_bytes(code.read_bytes()[:512] + bytes(512) + code.read_bytes()[1024:])
+    assert python(use, cwd=tmp_path).stdout == "42 0\n"
     nowhere = "import numba.core.caching as c; c.CacheImpl._locator_classes = []; "
     assert python(nowhere + use, cwd=tmp_path).stdout == "42 0\n"
 
 
-def test_a_cached_kernel_follows_a_change_in_a_neighbouring_file(tmp_path):
+def test_a_cached_kernel_follows_a_change_in_a_neighbouring_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "compiled"))
     (tmp_path / "pay.py").write_text(
         "from blackjack.jit import kernel\nfrom odds import ODDS\n"
         "@kernel()\ndef pay(bet):\n    return ODDS * bet\n"
     )
+    use = "from pay import pay; print(pay(1))"
+    older = {}
     for odds in (3, 12):
         (tmp_path / "odds.py").write_text(f"ODDS = {odds}\n")
-        assert python("from pay import pay; print(pay(1))", cwd=tmp_path).stdout == f"{odds}\n"
+        assert python(use, cwd=tmp_path).stdout == f"{odds}\n"
+        older = older or {path: path.read_bytes() for path in tmp_path.rglob("*.nbc")}
+    ((path, code),) = older.items()
+    path.write_bytes(code)  # as if the disk had filled after the new index was written
+    assert python(use, cwd=tmp_path).stdout == "12\n"
 
 
 @pytest.mark.skipif(Path(sys.prefix) != ROOT / ".venv", reason="./run would make a .venv")
