@@ -1,15 +1,13 @@
-"""A plan's plots. Each fills the axes that it is given, on a sheet or in a window."""
+"""A plan's fan chart. It fills the axes that it is given, on a sheet or in a window."""
 
 from typing import TYPE_CHECKING
 
 from blackjack.counting.outlook import Outlook
-from blackjack.reports import plan_text
-from blackjack.strategy.count import Counter
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_BLUE, _RED, _GREY = "#1f5fa8", "#b3261e", "#666666"
+_BLUE, _GREY = "#1f5fa8", "#666666"
 _FAN_POINTS = 60
 _FANS = ((0.05, 0.15), (0.25, 0.3))
 """The share of players below each band, and its opacity."""
@@ -32,26 +30,10 @@ def draw_fan(axes: "Axes", outlook: Outlook, *, font_size: float = 9) -> None:
     axes.set_ylim(bottom=max(0, axes.get_ylim()[0]))
     axes.yaxis.set_major_formatter(lambda amount, _: _amount(amount))
     axes.legend(loc="upper left", fontsize=font_size, frameon=False)
-    _label(axes, "Hours played", "Bankroll", font_size)
-
-
-def draw_ramp(axes: "Axes", outlook: Outlook, *, font_size: float = 9) -> None:
-    """The bet at each count that is at all common, coloured by who has the edge there."""
-    plan, rows = outlook.plan, outlook.run.common_counts
-    for label, color, wins in (("the house's edge", _RED, False), ("your edge", _BLUE, True)):
-        if counts := [row.true_count for row in rows if (row.ev > 0) is wins]:
-            bets = [plan.playbook.ramp.units(count) * plan.limits.minimum for count in counts]
-            axes.bar(counts, list(map(float, bets)), color=color, label=label)
-    shown = {row.true_count for row in rows}
-    for band in outlook.bands:
-        if band.lowest is not None and band.lowest in shown:
-            corner, bet = (band.lowest + 0.4, float(band.bet)), plan_text.band_row(band)[1]
-            axes.annotate(bet, corner, ha="right", va="bottom", size=font_size)
-    axes.locator_params(axis="x", integer=True, min_n_ticks=1)
-    axes.xaxis.set_major_formatter(lambda count, _: plan_text.signed(round(count)))
-    axes.legend(loc="upper left", fontsize=font_size, frameon=False)
-    across = plan_text.count_name(plan.playbook.counter or Counter()).capitalize()
-    _label(axes, across, "Bet", font_size)
+    axes.set_xlabel("Hours played", size=font_size)
+    axes.set_ylabel("Bankroll", size=font_size)
+    axes.tick_params(labelsize=font_size)
+    axes.spines[["top", "right"]].set_visible(False)
 
 
 def _amount(chips: float) -> str:
@@ -60,10 +42,3 @@ def _amount(chips: float) -> str:
         (f"{chips / size:.4g}{letter}" for size, letter in _LARGE if chips >= size),
         f"{chips:,.10g}",
     )
-
-
-def _label(axes: "Axes", across: str, up: str, font_size: float) -> None:
-    axes.set_xlabel(across, size=font_size)
-    axes.set_ylabel(up, size=font_size)
-    axes.tick_params(labelsize=font_size)
-    axes.spines[["top", "right"]].set_visible(False)

@@ -12,8 +12,6 @@ from blackjack.counting.outlook import Estimate, Outlook, Verdict
 from blackjack.engine.actions import Action
 from blackjack.engine.money import Limits
 from blackjack.engine.rules import Rules
-from blackjack.reports.figure import new_figure
-from blackjack.reports.plan_plots import draw_ramp
 from blackjack.reports.plan_sheet import index_labels, least_running, plan_sheet
 from blackjack.reports.plan_text import with_error
 from blackjack.simulation.result import Simulation
@@ -115,13 +113,6 @@ def test_what_does_not_fit_is_owned_up_to():
     shown = words(plan_sheet(outlook_of(Indices(3, EVERY_HARD_HAND))))
     left_out = len(EVERY_HARD_HAND) - sum(" v " in text for text in shown)
     assert f"The plan file has {left_out} more." in shown
-
-
-def test_the_ramp_plot_has_a_bar_for_each_count():
-    axes = new_figure(4, 3).subplots()
-    draw_ramp(axes, outlook_of())
-    bars = {round(bar.get_center()[0]): bar.get_height() for bar in axes.patches}
-    assert bars == {count: 10 * STARTER_RAMP.units(count) for count in range(-8, 9)}
 
 
 @pytest.mark.parametrize(
