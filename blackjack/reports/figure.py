@@ -1,6 +1,5 @@
 """Matplotlib figures that need no display, and saving them. Matplotlib loads on first use."""
 
-import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,8 +17,6 @@ _DPI = 150
 
 def new_figure(width: float, height: float, *, constrained: bool = True) -> "Figure":
     """A figure of so many inches. It stays out of pyplot, so it needs no closing."""
-    # On first use, or with a read-only home, Matplotlib chats about its font cache.
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)
     from matplotlib.figure import Figure
 
     layout = "constrained" if constrained else None

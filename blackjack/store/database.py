@@ -26,7 +26,12 @@ Value = int | float | str | None
 
 
 def database_path() -> Path:
-    return data_folder() / FILE_NAME
+    try:
+        return data_folder() / FILE_NAME
+    except RuntimeError:  # as in a container run under a bare user number
+        raise errors.StoreError(
+            "there is no home folder to keep data in; set BLACKJACK_HOME to a folder's full path"
+        ) from None
 
 
 def schema_version() -> int:

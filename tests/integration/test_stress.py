@@ -168,3 +168,17 @@ def test_a_first_run_that_waited_for_another_installs_nothing(tmp_path, monkeypa
     for name, recipe in [("test", b"old"), ("test", b"old"), ("run", b"old"), ("run", b"new")]:
         make_venv.set_up(name, f"{name} extras", recipe)
     assert installs == ["test extras", "run extras"]
+
+
+@posix
+def test_with_no_home_folder_only_saved_data_is_refused(cli, monkeypatch):
+    monkeypatch.setenv("BLACKJACK_HOME", "~no-such-user/data")
+    assert cli("chart").code == 0
+    assert cli("progress").is_refusal("no home folder", "BLACKJACK_HOME", code=1)
+
+
+def test_matplotlib_keeps_quiet_about_a_folder_it_cannot_write(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("MPLCONFIGDIR", str(tmp_path / "file" / "below"))
+    done = python("import blackjack.reports.simulation_plot")
+    assert (done.returncode, done.stderr) == (0, b"")
