@@ -94,7 +94,7 @@ def choose(
     if plan and not _plays_alike(plan.rules, rules) and not strategy:
         note("these are not the plan's rules, so its chart is adjusted to them, and nothing else")
     flagged = any(getattr(given, name) is not None for name in COUNT + INDICES + RAMP)
-    if not (counting or flagged or planned):
+    if not (counting or flagged or plan):
         return Choices(rules, plan, None, None, None, strategy)
     rules.real_decks("counting")
     indices, made_for = _indices(given.indices, planned, rules)

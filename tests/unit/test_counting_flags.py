@@ -1,5 +1,6 @@
 """How the counting flags, a plan and the rule flags combine."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from blackjack.cli.rule_flags import add_rule_flags
 from blackjack.engine.errors import InputError
 from blackjack.engine.rules import Rules
 from blackjack.files.chart_file import write_chart
-from blackjack.files.plan_file import read_plan
+from blackjack.files.plan_file import read_plan, write_plan
 from blackjack.strategy.chart import Cell
 from blackjack.strategy.count import SYSTEMS, Counter
 from blackjack.strategy.playbook import Playbook
@@ -124,3 +125,11 @@ def test_an_index_file_brings_its_count_and_refuses_another(tmp_path):
 def test_what_cannot_work_is_refused(words, complaint):
     with pytest.raises(InputError, match=complaint):
         choose(*words).playbook()
+
+
+def test_a_plan_without_a_count_still_turns_counting_on(tmp_path):
+    plan = read_plan(PLAN)
+    write_plan(tmp_path / "flat.toml", replace(plan, playbook=Playbook(plan.playbook.chart)))
+    assert choose("--plan", tmp_path / "flat.toml").playbook() == Playbook(
+        plan.playbook.chart, Counter()
+    )
