@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -11,6 +12,10 @@ from blackjack.cli.main import main
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["BLACKJACK_DEBUG"] = "1"
 os.environ.pop("NO_COLOR", None)
+# A background job ignores these signals, and so would the processes that the tests send them to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 settings.register_profile(
     "seeded",
