@@ -9,6 +9,7 @@ from rich.text import Text
 from blackjack.engine.errors import BlackjackError, InputError
 from blackjack.engine.money import format_chips
 from blackjack.files.atomic import output_format
+from blackjack.files.paths import parse_path
 from blackjack.store.accounts import Account
 from blackjack.store.history import ALL, Session, latest_sessions
 from blackjack.terminal.prompts import BackError, ask_or_keep, confirm, menu, say
@@ -108,7 +109,7 @@ def _export(visit: Visit) -> None:
 def _parse_path(answer: str) -> Path:
     try:
         # Dragging a file into a terminal puts quotes around its path.
-        path = Path(answer.strip("'\"")).expanduser()
+        path = parse_path(answer.strip("'\""))
         path = (path if path.suffix or path.is_dir() else path.with_suffix(".csv")).resolve()
         output_format(path, [".csv"])
     except InputError:

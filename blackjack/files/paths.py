@@ -13,8 +13,8 @@ def parse_path(text: str) -> Path:
     """A shell leaves the `~` of `--output=~/a.csv` alone, and on Windows every `~`."""
     if not text.strip():
         raise InputError("the path is empty; name a file or a folder")
-    if "\0" in text:
-        raise InputError(f"{quoted(text)} is not a path; check it")
+    if min(text) < " ":  # such as an arrow key, pressed at a prompt
+        raise InputError(f"the path {quoted(text)} holds a control character; type it again")
     path = Path(text)
     longest_name = max((len(os.fsencode(part)) for part in path.parts), default=0)
     if len(text) > MAX_PATH_LENGTH or longest_name > MAX_NAME_BYTES:

@@ -50,8 +50,13 @@ def test_an_odd_value_parses_or_gets_a_short_refusal(cli, command):
 
 @pytest.mark.parametrize(
     ("path", "cause"),
-    [("", "is empty"), ("x" * 300 + ".toml", "too long"), ("x/" * 600 + "a.toml", "too long")],
-    ids=["empty", "long name", "long path"],
+    [
+        ("", "is empty"),
+        ("x" * 300 + ".toml", "too long"),
+        ("x/" * 600 + "a.toml", "too long"),
+        ("\x1b[A.toml", "control character"),
+    ],
+    ids=["empty", "long name", "long path", "arrow key"],
 )
 def test_a_path_that_cannot_be_one_is_bad_usage(cli, path, cause):
     assert cli("rules", "us", "--output", path).is_refusal("--output", cause)
