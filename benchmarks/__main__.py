@@ -15,7 +15,7 @@ def describe(figure: Figure) -> str:
     target = " ".join(f"{sign} {bound:g}" for sign, bound in bounds if bound is not None)
     verdict = "" if not target else "ok" if figure.is_met else "MISSED"
     return (
-        f"  {figure.name:<46}{figure.value:>9.4g} {figure.unit:<22}{target:<9}{verdict:<7}"
+        f"  {figure.name:<46}{figure.value:>9.4g} {figure.unit:<25}{target:<10}{verdict:<7}"
         f"{figure.detail}"
     ).rstrip()
 

@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from blackjack import Rules, simulate
 from blackjack.simulation.workers import count_cores
 
 COUNTING = {"system": "hi-lo", "indices": "i18", "ramp": "starter"}
-REPEATS = 3
+REPEATS = 5
 MOST_MEGABYTES = 400
 
 
@@ -52,23 +52,29 @@ def _beside_yardstick(table: Table) -> Figure:
     play = partial(simulate, seed=1, workers=1, **table.arguments)
     play(rounds=table.rounds // 10)  # compile
     seats = table.arguments.get("bots", 0) + 1
-    ours = theirs = 0.0
-    for _ in range(REPEATS):
-        theirs = max(theirs, yardstick_rate(repeats=1))
-        ours = max(ours, table.rounds / best_seconds(partial(play, rounds=table.rounds), 1))
+    ours, theirs = _middle_turn(
+        (table.rounds / best_seconds(partial(play, rounds=table.rounds), 1), yardstick_rate(1))
+        for _ in range(REPEATS)
+    )
     detail = f"{ours / 1e6:.1f} against {theirs / 1e6:.1f} million rounds a second"
     unit = "x yardstick, a seat" if seats > 1 else "x yardstick"
     return Figure(table.name, seats * ours / theirs, unit, at_least=table.at_least, detail=detail)
 
 
 def _two_workers() -> Figure:
-    """By the wall clock, so it needs two idle cores. Many short turns are likelier to get them."""
+    """By the wall clock, so it needs two idle cores."""
     rounds = 100_000_000
     runs = [partial(simulate, rounds=rounds, workers=workers) for workers in (1, 2)]
-    turns = [[best_seconds(play, 1, time.perf_counter) for play in runs] for _ in range(10)]
-    one, two = map(min, zip(*turns, strict=True))
+    seconds = partial(best_seconds, repeats=1, clock=time.perf_counter)
+    one, two = _middle_turn((seconds(runs[0]), seconds(runs[1])) for _ in range(11))
     detail = f"{rounds / two / 1e6:.0f} against {rounds / one / 1e6:.0f} million rounds a second"
     return Figure("two workers", one / two, "x one worker", at_least=1.7, detail=detail)
+
+
+def _middle_turn(turns: Iterable[tuple[float, float]]) -> tuple[float, float]:
+    """The turn with the median ratio. A shared machine's speed drifts, so bests do not compare."""
+    ranked = sorted(turns, key=lambda turn: turn[0] / turn[1])
+    return ranked[len(ranked) // 2]
 
 
 def _memory(name: str, rounds: int, arguments: dict[str, str]) -> Iterator[Figure]:
