@@ -65,7 +65,7 @@ def kernel(**options: object) -> Callable[[Function], Function]:
 
     def decorate(function: Function) -> Function:
         compiled = numba.njit(**{"nogil": True, "error_model": "numpy", **options})(function)
-        with suppress(RuntimeError, OSError):  # no folder is writable
+        with suppress(Exception):  # no folder is writable, or a later Numba caches differently
             compiled._cache = _ForgivingCache(function)
         return cast(Function, compiled)
 
