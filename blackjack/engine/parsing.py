@@ -1,7 +1,8 @@
 """Numbers, switches and names as people type them. Each parser also takes a ready value."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
 from fractions import Fraction
 from typing import TypeVar
 
@@ -71,6 +72,17 @@ def parse_name(value: object, what: str, names: Iterable[Name]) -> Name:
     if found is None:
         raise InputError(f"{what} must be one of {', '.join(known.values())}, not {quoted(value)}")
     return found
+
+
+def snake_case(key: object) -> str:
+    """`Blackjack pays` or `blackjack-pays` as `blackjack_pays`."""
+    return "_".join(plain(key).replace("-", " ").split())
+
+
+def suggest(name: str, known: Collection[str]) -> str:
+    """The fix for a name that is not known: the one that was meant, or else all of them."""
+    close = get_close_matches(name[:40], known, n=1)
+    return f"did you mean {close[0]}?" if close else f"use {', '.join(known)}"
 
 
 def _dashed(value: object) -> str:

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -11,7 +10,15 @@ from typing import Any
 from blackjack.engine.actions import Named
 from blackjack.engine.cards import ACE, DECK_SIZE, TEN
 from blackjack.engine.errors import InputError, quoted
-from blackjack.engine.parsing import parse_name, parse_switch, parse_whole, plain, ratio_or_none
+from blackjack.engine.parsing import (
+    parse_name,
+    parse_switch,
+    parse_whole,
+    plain,
+    ratio_or_none,
+    snake_case,
+    suggest,
+)
 
 MAX_DECKS = 8
 MAX_HANDS = 8
@@ -73,11 +80,9 @@ class Rules:
         """A copy with the named rules changed."""
         fields: dict[str, Any] = {}
         for key, value in changes.items():
-            name = "_".join(plain(key).replace("-", " ").split())
+            name = snake_case(key)
             if name not in RULE_NAMES:
-                close = get_close_matches(name[:40], RULE_NAMES, n=1)
-                fix = f"did you mean {close[0]}?" if close else f"use {', '.join(RULE_NAMES)}"
-                raise InputError(f"there is no rule {quoted(key)}; {fix}")
+                raise InputError(f"there is no rule {quoted(key)}; {suggest(name, RULE_NAMES)}")
             if name in fields:
                 raise InputError(f"the rule {name} is given twice; keep one")
             fields[name] = value

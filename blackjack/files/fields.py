@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from blackjack.engine.errors import InputError, quoted
+from blackjack.engine.parsing import suggest
 from blackjack.files.atomic import output_format
 from blackjack.files.text import read_text
 
@@ -33,9 +33,7 @@ def fields(
         raise InputError(f"it must be a table of {', '.join(known)}, not {quoted(value)}")
     for name in value:
         if name not in known:
-            close = get_close_matches(name[:40], known, n=1)
-            fix = f"did you mean {close[0]}?" if close else f"use {', '.join(known)}"
-            raise InputError(f"there is no field {quoted(name)}; {fix}")
+            raise InputError(f"there is no field {quoted(name)}; {suggest(name, known)}")
     for name in required:
         if name not in value:
             raise InputError(f"{name} is missing; add it")

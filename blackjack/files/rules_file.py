@@ -19,7 +19,8 @@ def load_rules(source: str | Path) -> Rules:
     """The rules of a preset's name or of a TOML file."""
     if isinstance(source, str) and plain(source) in PRESETS:
         return Rules.preset(source)
-    if not plain(source).endswith(".toml") and not _is_file(Path(source)):
+    is_file = os.path.isfile(source)  # noqa: PTH113 (never raises)
+    if not plain(source).endswith(".toml") and not is_file:
         raise InputError(
             f"there are no rules called {quoted(source)}; use {', '.join(PRESETS)} or a .toml file"
         )
@@ -58,10 +59,3 @@ def _refuse_stray_rules(document: Mapping[str, object]) -> None:
     for name in ("base", *RULE_NAMES):
         if name in document:
             raise InputError(f"{name} stands outside [rules]; move it under that heading")
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except (OSError, ValueError):  # a name too long for the system
-        return False

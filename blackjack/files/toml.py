@@ -9,7 +9,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from blackjack.engine.errors import InputError, quoted
-from blackjack.engine.parsing import parse_whole, plain
+from blackjack.engine.parsing import parse_whole, plain, snake_case
 from blackjack.engine.rules import RULE_NAMES
 from blackjack.files.text import naming, read_text
 
@@ -70,7 +70,7 @@ def _mend_setting(setting: re.Match[str]) -> str:
 def _tidy_keys(table: Mapping[str, Any]) -> dict[str, Any]:
     tidy: dict[str, Any] = {}
     for key, value in table.items():
-        name = "_".join(plain(key).replace("-", " ").split())
+        name = snake_case(key)
         if name in tidy:
             raise InputError(f"{quoted(key)} is given twice; keep one")
         tidy[name] = _tidy_value(value)
