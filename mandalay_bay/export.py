@@ -11,6 +11,7 @@ from blackjack.files.atomic import open_atomic, output_format
 from blackjack.store.accounts import Account
 from blackjack.store.database import Database
 from blackjack.store.history import past_rounds
+from blackjack.training.words import counted
 
 _AMOUNTS = ("bet", "insurance", "wagered", "net", "balance")
 _PLAY = ("hands", "dealer", "actions", "outcomes")
@@ -33,7 +34,7 @@ def export_rounds(database: Database, account: Account, path: Path) -> str:
             play = (getattr(past, name) for name in _PLAY)
             lead = past.number, past.session, past.time.isoformat(), player, rules_text(past.rules)
             writer.writerow((*lead, *amounts, *play))
-    return f"Saved {account.rounds:,} round{'s' * (account.rounds != 1)} to {path}"
+    return f"Saved {counted(account.rounds, 'round')} to {path}"
 
 
 def _as_text(name: str) -> str:

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from blackjack.engine.errors import IllegalActionError, InputError, quoted
 from blackjack.engine.parsing import parse_switch, plain
+from blackjack.training.words import capital
 
 Value = TypeVar("Value")
 
@@ -52,8 +53,7 @@ def ask(console: Console, question: str | Text, parse: Callable[[str], Value]) -
                 raise InputError(f"that line is too long; type at most {MAX_ANSWER:,} characters")
             return parse(answer.strip())
         except (InputError, IllegalActionError) as error:
-            problem = str(error)
-            say(console, f"{problem[:1].upper()}{problem[1:]}.", "yellow")
+            say(console, f"{capital(str(error))}.", "yellow")
 
 
 def ask_or_keep(
