@@ -70,11 +70,11 @@ def make_parser() -> Parser:
 
 
 def _run(args: argparse.Namespace) -> int:
-    plan = read_plan(args.plan) if args.plan else None
-    quick = Setup(rules_from(args), Limits())
-    if plan:
+    if args.plan:
+        plan = read_plan(args.plan)
         quick = Setup(rules_from(args, plan.rules), plan.limits, plan.bots, plan.seat - 1)
-    quick.rules.real_decks()
+    else:
+        quick = Setup(rules_from(args), Limits())
     practice_at = cache(partial(practice_from, args))
     practice_at(quick.rules)  # a bad flag is refused at the door
     if not args.stats and (args.json or args.sessions is not None):
