@@ -3,13 +3,12 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from blackjack.engine.actions import KEYS, PLAYS, Action
+from blackjack.engine.actions import PLAYS, Action
 from blackjack.engine.cards import Card
 from blackjack.engine.errors import InputError
 from blackjack.training.questions import Drill, Question
@@ -17,7 +16,7 @@ from blackjack.window import words
 from blackjack.window.art.paint import CENTRE
 from blackjack.window.drills.board import Board
 from blackjack.window.settings import Speed
-from blackjack.window.table.buttons import PlayButton
+from blackjack.window.table.buttons import ACTION_OF_KEY, PlayButton
 from blackjack.window.table.playing_area import ENTER
 from blackjack.window.widgets import (
     Amount,
@@ -35,7 +34,6 @@ _GLIDE = 0.3
 _FLASH_GLIDE = 0.15
 _PRAISE_MS = 450
 """How long a right answer stays up. A second click in that time does nothing."""
-_NAMES = {Action.INSURE: "Insurance", Action.DECLINE: "No thanks"}
 
 
 class Quiz(QWidget):
@@ -53,15 +51,7 @@ class Quiz(QWidget):
         self._clock.blockSignals(True)  # until it is first shown
         self.board = Board()
         self.status, self.score = Line("status", CENTRE), label(role="heading")
-        self.plays = {
-            action: PlayButton(
-                _NAMES.get(action, action.capitalize()),
-                KEYS[action].upper(),
-                partial(self._answer, action),
-                action,
-            )
-            for action in Action
-        }
+        self.plays = {action: PlayButton.of(action, self._answer) for action in Action}
         self.number = Amount("Your answer")
         self.check = PlayButton("Check", "Enter", lambda: self._answer(self.number.text()))
         self.next = PlayButton("Next", "Space", self._go_on)
@@ -81,7 +71,7 @@ class Quiz(QWidget):
             choices = self.question.choices
             usual = Action.STAND if Action.STAND in choices else Action.DECLINE
             (self.plays[usual] if choices else self.check).click()
-        elif action := next((action for action in Action if KEYS[action] == text), None):
+        elif action := ACTION_OF_KEY.get(text):
             self.plays[action].click()
         else:
             event.ignore()

@@ -1,12 +1,13 @@
 """The large buttons and the chips of the control bar."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
-from blackjack.engine.actions import Action
+from blackjack.engine.actions import KEYS, Action
 from blackjack.engine.money import Chips, format_chips
 from blackjack.window import theme
 from blackjack.window.art.chips import draw_chip
@@ -23,6 +24,8 @@ from blackjack.window.art.paint import (
 )
 from blackjack.window.widgets import prepare_button
 
+ACTION_OF_KEY = {key: action for action, key in KEYS.items()}
+
 _HEIGHT = 3.7
 """In ems."""
 _COLORS = {
@@ -34,6 +37,7 @@ _COLORS = {
     Action.INSURE: "#14808a",
     Action.DECLINE: "#56666f",
 }
+_NAMES = {Action.INSURE: "Insurance", Action.DECLINE: "No thanks"}
 
 
 class PlayButton(QPushButton):
@@ -50,6 +54,11 @@ class PlayButton(QPushButton):
         self._color = QColor(_COLORS[action] if action else theme.GOLD)
         self._lettering = "white" if action else theme.ON_GOLD
         self.is_suggested = False
+
+    @staticmethod
+    def of(action: Action, press: Callable[[Action], object], name: str = "") -> "PlayButton":
+        name = name or _NAMES.get(action, action.capitalize())
+        return PlayButton(name, KEYS[action].upper(), partial(press, action), action)
 
     def suggest(self, is_suggested: bool) -> None:
         self.is_suggested = is_suggested

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget
 
-from blackjack.engine.actions import KEYS, PLAYS, Action, Stage
+from blackjack.engine.actions import PLAYS, Action, Stage
 from blackjack.engine.errors import InputError
 from blackjack.engine.legality import is_even_money, most_insurance
 from blackjack.engine.money import NO_CHIPS, Chips, Limits, format_chips, parse_chips
@@ -49,10 +49,7 @@ class Controls(QFrame):
         self._left.addWidget(panel("", offers))
         self._left.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.deal = PlayButton("Deal", "Space", self.press_deal)
-        self.plays = {
-            play: PlayButton(play.capitalize(), KEYS[play].upper(), partial(self.press, play), play)
-            for play in PLAYS
-        }
+        self.plays = {play: PlayButton.of(play, self.press) for play in PLAYS}
         self._arrange()
         game.changed.connect(self.refresh)
         self.refresh()
@@ -96,14 +93,9 @@ class Controls(QFrame):
 
     def _make_offers(self) -> None:
         self.insurance_amount = Amount("Insurance amount")
-        self.insurance, self.even_money, self.decline = (
-            PlayButton(name, KEYS[action].upper(), partial(self.press, action), action)
-            for name, action in (
-                ("Insurance", Action.INSURE),
-                ("Even money", Action.INSURE),
-                ("No thanks", Action.DECLINE),
-            )
-        )
+        self.insurance = PlayButton.of(Action.INSURE, self.press)
+        self.even_money = PlayButton.of(Action.INSURE, self.press, "Even money")
+        self.decline = PlayButton.of(Action.DECLINE, self.press)
         self._offers = [(Action.INSURE, self.insurance), (Action.INSURE, self.even_money)]
         self._offers.append((Action.DECLINE, self.decline))
 

@@ -4,7 +4,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from blackjack.engine.actions import KEYS, Action, Stage
+from blackjack.engine.actions import Action, Stage
+from blackjack.window.table.buttons import ACTION_OF_KEY
 from blackjack.window.table.controls import Controls
 from blackjack.window.table.felt import Felt
 from blackjack.window.table.game import Game
@@ -14,7 +15,6 @@ from blackjack.window.widgets import column, row
 Key = Qt.Key
 ENTER = (Key.Key_Return, Key.Key_Enter)
 
-_ACTIONS = {key: action for action, key in KEYS.items()}
 _CHORDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 
 
@@ -53,7 +53,7 @@ class PlayingArea(QWidget):
         if box is self.controls.insurance_amount and event.key() in ENTER:
             self.controls.press(Action.INSURE)
             return True
-        is_command = event.text().lower() in (" ", "?", *_ACTIONS)
+        is_command = event.text().lower() in (" ", "?", *ACTION_OF_KEY)
         return is_command and self.answer_key(event)
 
     def answer_key(self, event: QKeyEvent) -> bool:
@@ -70,8 +70,8 @@ class PlayingArea(QWidget):
             self.controls.press_deal()
         elif text == "y" and view and view.stage is Stage.EARLY_SURRENDER:
             self.controls.press(Action.SURRENDER)
-        elif text in _ACTIONS:
-            self.controls.press(_ACTIONS[text])
+        elif text in ACTION_OF_KEY:
+            self.controls.press(ACTION_OF_KEY[text])
         elif text.isdigit():
             _start_typing(self.controls.insurance_amount if view else self.controls.bet, text)
         elif key in (Key.Key_Delete, Key.Key_Backspace):
