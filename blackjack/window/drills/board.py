@@ -10,12 +10,12 @@ from blackjack.training.questions import Question
 from blackjack.window import theme, words
 from blackjack.window.art import looks
 from blackjack.window.art.cards import CARD_HEIGHT, card_name
-from blackjack.window.art.cloth import draw_cloth, draw_rail
 from blackjack.window.art.furniture import TRAY_HEIGHT
 from blackjack.window.art.paint import around
 from blackjack.window.motion import Piece, Pieces, Pose, Stage
 from blackjack.window.table.geometry import Geometry
 from blackjack.window.table.plaques import Notice
+from blackjack.window.table.printing import draw_bare_table
 
 _CARD = 150
 _Placed = Iterator[tuple[Hashable, Piece]]
@@ -41,9 +41,7 @@ class Board(Stage):
         self.arrange(seconds)
 
     def draw_backdrop(self, painter: QPainter) -> None:
-        where = Geometry(self.size())
-        draw_cloth(painter, where.box)
-        draw_rail(painter, where.box, where.rail_centre, where.rail_radius, where.rail_width)
+        draw_bare_table(painter, Geometry(self.size()))
 
     def pieces(self) -> Pieces:
         where = Geometry(self.size())

@@ -38,9 +38,13 @@ def printed_lines(rules: Rules) -> tuple[str, str, str]:
     )
 
 
-def draw_table(painter: QPainter, where: Geometry, limits: Limits) -> None:
+def draw_bare_table(painter: QPainter, where: Geometry) -> None:
     draw_cloth(painter, where.box)
     draw_rail(painter, where.box, where.rail_centre, where.rail_radius, where.rail_width)
+
+
+def draw_table(painter: QPainter, where: Geometry, limits: Limits) -> None:
+    draw_bare_table(painter, where)
     draw_rack(painter, where.rack)
     draw_sign(painter, where.sign, limits)
 
