@@ -2,12 +2,13 @@
 
 from blackjack.engine.hand import Hand
 from blackjack.engine.money import Chips, format_chips
+from blackjack.training.words import capital
 from blackjack.window.art.cards import card_name
 
 
 def sentence(text: str) -> str:
     """One of the engine's messages, which begin in lower case and have no full stop."""
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+    return capital(text) + ("" if text.endswith((".", "?", "!")) else ".")
 
 
 def signed(amount: Chips) -> str:
