@@ -68,15 +68,15 @@ def review(
         headline = f"{verdict.headline} {verdict.price}"
         remark = Remark(headline, " ".join(verdict.reason.splitlines()), True, verdict.taught)
     elif verdict.right and verdict.headline:
-        remark = Remark("Fine", f"{capital(verdict.text.removeprefix('Fine: '))}")
+        remark = Remark("Fine", capital(verdict.text.removeprefix("Fine: ")))
     return remark, _score(coach)
 
 
 def review_bet(lesson: Lesson, table: Table, bet: Chips) -> tuple[Remark | None, Score]:
     coach = _coach(lesson)
-    verdict = coach.review_bet(table, bet)
-    is_held = verdict and verdict.holds_back
-    remark = Remark("Check your bet", verdict.text, True) if verdict and is_held else None
+    verdict, remark = coach.review_bet(table, bet), None
+    if verdict and verdict.holds_back:
+        remark = Remark("Check your bet", verdict.text, True)
     return remark, _score(coach)
 
 
