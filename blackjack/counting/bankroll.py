@@ -7,20 +7,8 @@ Amounts may be in any one unit.
 import math
 from collections.abc import Callable
 
-from blackjack.simulation.result import SCORE_ROUNDS
-
 _FAR = 40
 """In standard deviations: no share that a float can hold lies further out."""
-
-
-def n0(mean: float, sd: float) -> float | None:
-    """The rounds after which the expected win is one standard deviation; `None` without an edge."""
-    return (sd / mean) ** 2 if mean > 0 else None
-
-
-def score(mean: float, sd: float) -> float | None:
-    """The win in 100 rounds of a bankroll of 10,000 bet at full Kelly; `None` without an edge."""
-    return SCORE_ROUNDS * (mean / sd) ** 2 if mean > 0 and sd > 0 else None
 
 
 def lifetime_ruin(mean: float, sd: float, bankroll: float) -> float:

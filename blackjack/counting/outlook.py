@@ -10,7 +10,7 @@ from blackjack.counting import bankroll as maths
 from blackjack.engine.actions import Named
 from blackjack.engine.money import Chips
 from blackjack.simulation.result import Simulation
-from blackjack.simulation.tallies import mean_and_sd, share_error
+from blackjack.simulation.tallies import mean_and_sd, n0, score, share_error
 from blackjack.strategy.plan import Plan
 
 DEFAULT_HOURS = 100
@@ -84,11 +84,11 @@ class Outlook:
 
     @property
     def score(self) -> Estimate | None:
-        return self._with_edge(maths.score)
+        return self._with_edge(score)
 
     @property
     def n0(self) -> Estimate | None:
-        return self._with_edge(maths.n0)
+        return self._with_edge(n0)
 
     @property
     def risk_of_ruin(self) -> Estimate:

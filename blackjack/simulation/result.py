@@ -10,12 +10,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from blackjack.engine.errors import InputError
-from blackjack.simulation.tallies import Tally, mean_and_sd, share_error
+from blackjack.simulation.tallies import Tally, mean_and_sd, n0, score, share_error
 from blackjack.strategy.ramp import FLAT_RAMP, Ramp
 
 FORMAT_VERSION = 1
-SCORE_ROUNDS = 1e6
-"""SCORE is this over N0."""
 _MOST_COMMON_COUNTS = 45
 
 
@@ -97,7 +95,7 @@ class Simulation:
     @property
     def n0(self) -> float | None:
         """The rounds after which the expected win equals its deviation; `None` with no edge."""
-        return (self.sd / self.ev) ** 2 if self.ev > 0 and self.sd > 0 else None
+        return n0(self.ev, self.sd)
 
     @property
     def n0_se(self) -> float | None:
@@ -105,7 +103,7 @@ class Simulation:
 
     @property
     def score(self) -> float | None:
-        return None if self.n0 is None else SCORE_ROUNDS / self.n0
+        return score(self.ev, self.sd)
 
     @property
     def score_se(self) -> float | None:

@@ -7,6 +7,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+_SCORE_ROUNDS = 1e6
+"""SCORE is this over N0."""
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -55,6 +58,17 @@ def mean_and_sd(rounds: int, win: Fraction, squares: Fraction) -> tuple[float, f
     """Fewer than two rounds show no spread, and none show no mean: each is then 0."""
     variance = (squares - win * win / rounds) / (rounds - 1) if rounds > 1 else 0
     return float(win / max(1, rounds)), math.sqrt(variance)
+
+
+def n0(mean: float, sd: float) -> float | None:
+    """The rounds after which the expected win is one standard deviation; `None` without an edge."""
+    return (sd / mean) ** 2 if mean > 0 and sd > 0 else None
+
+
+def score(mean: float, sd: float) -> float | None:
+    """The win in 100 rounds of a bankroll of 10,000 bet at full Kelly; `None` without an edge."""
+    rounds = n0(mean, sd)
+    return None if rounds is None else _SCORE_ROUNDS / rounds
 
 
 def share_error(parts: Sequence[float], wholes: Sequence[int]) -> float:

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 from blackjack.counting import bankroll
+from blackjack.simulation.tallies import n0, score
 
 
 def test_the_published_example():
-    assert bankroll.n0(0.01, 2.5) == pytest.approx(62_500)
-    assert bankroll.score(0.01, 2.5) == pytest.approx(16)
+    assert n0(0.01, 2.5) == pytest.approx(62_500)
+    assert score(0.01, 2.5) == pytest.approx(16)
     assert bankroll.lifetime_ruin(0.01, 2.5, 100) == pytest.approx(0.726, abs=5e-4)
     assert bankroll.trip_ruin(0.01, 2.5, 100, 5000) == pytest.approx(0.480, abs=5e-4)
 
@@ -18,7 +19,7 @@ def test_the_published_example():
 @pytest.mark.parametrize("mean", [0, -0.01])
 def test_without_an_edge_ruin_is_certain_and_no_bankroll_is_enough(mean):
     assert bankroll.lifetime_ruin(mean, 1.1, 1e9) == 1
-    assert bankroll.score(mean, 1.1) is bankroll.n0(mean, 1.1) is None
+    assert score(mean, 1.1) is n0(mean, 1.1) is None
     assert bankroll.bankroll_for(mean, 1.1, 0.05) is None
 
 
