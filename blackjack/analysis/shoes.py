@@ -62,6 +62,14 @@ class Stock(NamedTuple):
         left = zip(VALUES, self.counts, strict=True)
         return Stock(tuple(max(0, count - values.count(value)) for value, count in left))
 
+    def chance_of(self, values: Sequence[int]) -> float:
+        """Of dealing these cards, in this order."""
+        chance, left = 1.0, self
+        for value in values:
+            chance *= left.counts[value - 1] / left.size
+            left = left.without([value])
+        return chance
+
     def require_round(self, rules: Rules, pairs: Iterable[int] = VALUES) -> None:
         """Refuse a shoe that a round might empty, if these pairs can be split.
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import permutations
-from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -87,7 +86,7 @@ def state_of(cards: Cards) -> str:
 
 def hands_in(stock: Stock, state: str) -> dict[Cards, float]:
     """The hands that stand for a state, each with its share."""
-    chances = {cards: _chance(stock, cards) for cards in _shortest_hands()[state]}
+    chances = {cards: _orders(cards) * stock.chance_of(cards) for cards in _shortest_hands()[state]}
     return {cards: chance / sum(chances.values()) for cards, chance in chances.items()}
 
 
@@ -100,11 +99,6 @@ def _shortest_hands() -> dict[str, list[Cards]]:
         if cards != (7, 7, 7) and (not known or len(known[0]) == len(cards)):
             known.append(cards)
     return {**hands, "H4": [(2, 2)], "H20": [(10, 10)], "BUSTED": [(2, 10, 10)]}
-
-
-def _chance(stock: Stock, cards: Cards) -> float:
-    draws = (_next_card(stock, cards[:dealt])[card - 1] for dealt, card in enumerate(cards))
-    return float(_orders(cards) * prod(draws))
 
 
 def _orders(cards: Cards) -> int:

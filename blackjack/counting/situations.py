@@ -95,7 +95,7 @@ class Survey:
                 for shoe in self._shoes
             ]
             evs = self._encounters.rescaled(np.array([[by_shoe]]), [dealt])[0, 0]
-            chance = len(set(values)) * _chance(full, dealt)
+            chance = len(set(values)) * full.chance_of(dealt)
             total += chance * self._weights_of(dealt, draws=1).sharp @ evs
         return total
 
@@ -109,12 +109,3 @@ class Survey:
         means, squares = (weights @ edges)[met] / shares[met], np.full(met.sum(), _USUAL_SQUARE)
         payoffs = Payoffs(self.counts[met], shares[met], means, squares)
         return best_ramp(payoffs, Stakes(Chips(1), Chips(USUAL_SPREAD), Chips(1)))
-
-
-def _chance(shoe: Stock, dealt: Sequence[int]) -> float:
-    """Of these cards, in this order."""
-    chance = 1.0
-    for value in dealt:
-        chance *= shoe.counts[value - 1] / shoe.size
-        shoe = shoe.without([value])
-    return chance
