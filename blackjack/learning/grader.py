@@ -220,10 +220,8 @@ class _Exam:
 
     def _returns(self) -> Array:
         """`[kind, upcard, action]`: what it would return, as often as the policy gets there."""
-        game, best = self._game, self._game.best_play()
-        returns = np.zeros((len(exact.ACTIONS), *best.hit.shape))
-        returns[exact.STAND], returns[exact.HIT] = game.stand[:-1], best.hit
-        returns[:, game.tree.twos] = best.options
+        game = self._game
+        returns = game.all_returns(game.best_play())
         sums = np.zeros((len(self._kinds), len(VALUES), len(exact.ACTIONS)))
         np.add.at(sums, self._kind_of, np.moveaxis(returns * game.paths(self.play), 0, -1))
         legal = np.array([[self._open(kind, upcard) for upcard in VALUES] for kind in self._kinds])
