@@ -16,9 +16,9 @@ from blackjack.engine.actions import Named
 from blackjack.engine.errors import InputError
 from blackjack.engine.money import SMALLEST_CHIP, Chips, Limits, format_chips
 from blackjack.engine.parsing import parse_whole
-from blackjack.engine.rules import MAX_SEATS, Rules
+from blackjack.engine.rules import Rules
 from blackjack.files.plan_file import MAX_ROUNDS_PER_HOUR, ramp_in_chips
-from blackjack.simulation.limits import MAX_ROUNDS
+from blackjack.simulation.limits import MAX_ROUNDS, parse_bots, parse_seat
 from blackjack.simulation.result import Simulation
 from blackjack.strategy.chart import Chart
 from blackjack.strategy.count import Counter
@@ -80,8 +80,7 @@ class Request:
         self.rules.real_decks("counting")
         self.limits.parse_bet(self.limits.minimum, self.bankroll)
         parse_whole(self.run.rounds, "a plan's rounds", FEWEST_ROUNDS, MAX_ROUNDS)
-        bots = parse_whole(self.run.bots, "bots", 0, MAX_SEATS - 1)
-        parse_whole(self.run.seat, f"with {bots} bots, the seat", 1, bots + 1)
+        parse_seat(self.run.seat, parse_bots(self.run.bots))
         parse_whole(self.rounds_per_hour, "the rounds per hour", 1, MAX_ROUNDS_PER_HOUR)
         if not 1 <= self.spread <= MAX_UNITS:
             raise InputError(f"the spread must be from 1 to {MAX_UNITS:,}")

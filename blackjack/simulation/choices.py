@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from blackjack.engine.errors import InputError, quoted
-from blackjack.engine.parsing import parse_whole, plain
-from blackjack.engine.rules import MAX_SEATS, Rules
+from blackjack.engine.parsing import plain
+from blackjack.engine.rules import Rules
 from blackjack.files.chart_file import read_chart
 from blackjack.files.indices_file import read_indices
 from blackjack.files.plan_file import read_plan
+from blackjack.simulation.limits import parse_bots, parse_seat
 from blackjack.strategy.chart import Chart
 from blackjack.strategy.count import HI_LO, Counter, System
 from blackjack.strategy.indices import NO_INDICES, Indices
@@ -78,9 +79,9 @@ class Choices:
     def seating(self, bots: int | None, seat: int | None) -> tuple[int, int]:
         """The bots and the seat, counted from 1: as given, or else as planned, or else alone."""
         planned_bots, planned_seat = (self.plan.bots, self.plan.seat) if self.plan else (0, 1)
-        bots = parse_whole(planned_bots if bots is None else bots, "bots", 0, MAX_SEATS - 1)
+        bots = parse_bots(planned_bots if bots is None else bots)
         seat = min(planned_seat, bots + 1) if seat is None else seat
-        return bots, parse_whole(seat, f"with {bots} bots, the seat", 1, bots + 1)
+        return bots, parse_seat(seat, bots)
 
 
 def choose(

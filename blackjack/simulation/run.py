@@ -12,11 +12,11 @@ from pathlib import Path
 from blackjack.analysis.charts import chart_for
 from blackjack.engine.forced import ForcedDeal
 from blackjack.engine.parsing import parse_whole
-from blackjack.engine.rules import MAX_SEATS, Rules
+from blackjack.engine.rules import Rules
 from blackjack.engine.shoe import MAX_SEED
 from blackjack.simulation.chunks import read_tallies
 from blackjack.simulation.job import Job
-from blackjack.simulation.limits import MAX_ROUNDS, MAX_WORKERS
+from blackjack.simulation.limits import MAX_ROUNDS, MAX_WORKERS, parse_bots, parse_seat
 from blackjack.simulation.log import open_log
 from blackjack.simulation.result import Simulation
 from blackjack.simulation.schedule import Stop, StoppedError, finish, play_in_order
@@ -85,8 +85,8 @@ def _make_job(
     *,
     logs: bool,
 ) -> Job:
-    bots = parse_whole(bots, "bots", 0, MAX_SEATS - 1)
-    seat = parse_whole(seat, f"with {bots} bots, the seat", 1, bots + 1)
+    bots = parse_bots(bots)
+    seat = parse_seat(seat, bots)
     if rules.decks:
         forced.check(rules.decks)
     playbook = playbook or Playbook(chart_for(rules))
