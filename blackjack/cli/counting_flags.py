@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from blackjack.cli.parser import checked, one_of, whole
+from blackjack.cli.parser import checked, flag_of, one_of, whole
 from blackjack.cli.rule_flags import rules_from
 from blackjack.engine.rules import Rules
 from blackjack.simulation import choices
@@ -39,8 +39,7 @@ def add_counting_flags(parser: argparse.ArgumentParser, flags: tuple[str, ...] =
     group = parser.add_argument_group("counting and strategy")
     for name in flags:
         convert, metavar, help_text = _FLAGS[name]
-        flag = "--" + name.replace("_", "-")
-        group.add_argument(flag, type=convert, metavar=metavar, help=help_text)
+        group.add_argument(flag_of(name), type=convert, metavar=metavar, help=help_text)
 
 
 def choices_from(

@@ -2,7 +2,7 @@
 
 import argparse
 
-from blackjack.cli.parser import one_of, whole
+from blackjack.cli.parser import flag_of, one_of, whole
 from blackjack.cli.practice_flags import add_practice_flags, practice_from
 from blackjack.cli.table_flags import add_table_flags, has_table_flags, setup_from
 from blackjack.engine.errors import InputError
@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
 def _wants_window(args: argparse.Namespace) -> bool:
     terminal = next((name for name in _SELECT_TERMINAL if getattr(args, name)), None)
     if args.gui and terminal:
-        flag = "--" + terminal.replace("_", "-")
+        flag = flag_of(terminal)
         raise InputError(f"--gui opens the window, but {flag} is for the terminal; drop one")
     return (args.gui or args.prefer_window) and not terminal
 

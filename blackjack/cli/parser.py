@@ -51,6 +51,11 @@ def attach_negative_values(argv: Sequence[str]) -> list[str]:
     return joined
 
 
+def flag_of(name: str) -> str:
+    """`min_bet` is given as `--min-bet`."""
+    return "--" + name.replace("_", "-")
+
+
 def checked(parse: Callable[[str], Value]) -> Callable[[str], Value]:
     """An argument type that keeps the parser's own message."""
 

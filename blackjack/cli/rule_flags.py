@@ -2,6 +2,7 @@
 
 import argparse
 
+from blackjack.cli.parser import flag_of
 from blackjack.engine.rules import PRESETS, RULE_NAMES, Rules
 from blackjack.files.rules_file import load_rules
 
@@ -37,9 +38,9 @@ def add_rule_flags(parser: argparse.ArgumentParser) -> None:
             flag, dest="h17", action="store_const", const=hits, help=f"the dealer {verb} soft 17"
         )
     for name, (metavar, help_text) in _VALUES.items():
-        group.add_argument(_flag(name), metavar=metavar, help=help_text)
+        group.add_argument(flag_of(name), metavar=metavar, help=help_text)
     for name, help_text in _SWITCHES.items():
-        group.add_argument(_flag(name), action=argparse.BooleanOptionalAction, help=help_text)
+        group.add_argument(flag_of(name), action=argparse.BooleanOptionalAction, help=help_text)
 
 
 def rules_from(args: argparse.Namespace, default: Rules | str = "vegas") -> Rules:
@@ -54,7 +55,3 @@ def rule_changes(args: argparse.Namespace) -> dict[str, object]:
 
 def has_rule_flags(args: argparse.Namespace) -> bool:
     return args.rules is not None or bool(rule_changes(args))
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")

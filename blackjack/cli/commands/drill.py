@@ -5,7 +5,7 @@ import sys
 
 from blackjack.cli.counting_flags import add_counting_flags, choices_from
 from blackjack.cli.output import console_for
-from blackjack.cli.parser import add_seed_flag, checked, chips, one_of, whole
+from blackjack.cli.parser import add_seed_flag, checked, chips, flag_of, one_of, whole
 from blackjack.cli.practice_flags import practice_of
 from blackjack.engine.errors import InputError, quoted
 from blackjack.engine.forced import Subset
@@ -90,8 +90,7 @@ def run(args: argparse.Namespace) -> int:
 def _check_flags(args: argparse.Namespace) -> None:
     for name, kinds in _ONLY_FOR.items():
         if getattr(args, name) is not None and args.kind not in kinds:
-            flag = "--" + name.replace("_", "-")
-            raise InputError(f"{flag} is for the {' or '.join(kinds)} drill; drop it")
+            raise InputError(f"{flag_of(name)} is for the {' or '.join(kinds)} drill; drop it")
     if args.shoes and args.questions:
         raise InputError("--shoes and --questions both set the exam's length; keep one")
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from blackjack.cli.counting_flags import COUNT, add_counting_flags, choices_from
 from blackjack.cli.exits import INTERRUPTED
 from blackjack.cli.output import add_json_flag, console_for, print_json
-from blackjack.cli.parser import add_seed_flag, chips, whole
+from blackjack.cli.parser import add_seed_flag, chips, flag_of, whole
 from blackjack.counting.planner import DEFAULT_BANKROLL, DEFAULT_MINIMUM, DEFAULT_SPREAD
 from blackjack.engine.cards import value_name
 from blackjack.engine.errors import InputError
@@ -101,7 +101,7 @@ def run(args: argparse.Namespace) -> int:
 def _limits(args: argparse.Namespace, counting: bool) -> Limits:
     for name in ("bankroll", "min_bet", "spread", "top"):
         if not counting and getattr(args, name) is not None:
-            flag = "--" + name.replace("_", "-")
+            flag = flag_of(name)
             raise InputError(f"{flag} is for a plan, which needs a count; add --system or drop it")
     minimum = args.min_bet or DEFAULT_MINIMUM
     limits = Limits(minimum, minimum * (args.spread or DEFAULT_SPREAD))
