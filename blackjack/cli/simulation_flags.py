@@ -1,8 +1,9 @@
 """What the commands that simulate share: where the work runs, and how it is shown."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 from blackjack.cli.parser import add_seed_flag, whole
 from blackjack.simulation.limits import MAX_WORKERS
@@ -25,14 +26,23 @@ def simulation_progress(
 ) -> Iterator[OnProgress]:
     """An `on_progress` for `simulate`: a notice while it gets ready, and then a bar."""
     notice = "Reaching the cluster" if scheduler else "Loading the simulator (a first run compiles)"
-    with ExitStack() as showing:
-        showing.enter_context(progress_bar(notice, color=color))
-        bars: list[OnProgress] = []
+    with step_bars(color=color) as show:
+        show(notice, 0, 0)
+        yield partial(show, "Simulating")
 
-        def on_progress(done: int, total: int) -> None:
-            if not bars:
-                showing.close()
-                bars.append(showing.enter_context(progress_bar("Simulating", color=color)))
-            bars[0](done, total)
 
-        yield on_progress
+@contextmanager
+def step_bars(*, color: bool) -> Iterator[Callable[[str, int, int], None]]:
+    """A bar for each named step in turn. While a step's total is 0, it is only a notice."""
+    with ExitStack() as stack:
+        bars: dict[str, OnProgress] = {}
+
+        def show(step: str, done: int, total: int) -> None:
+            if step not in bars:
+                stack.close()
+                bars.clear()
+                bars[step] = stack.enter_context(progress_bar(step, color=color))
+            if total:
+                bars[step](done, total)
+
+        yield show

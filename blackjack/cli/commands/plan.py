@@ -2,8 +2,6 @@
 
 import argparse
 import re
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from fractions import Fraction
 from pathlib import Path
 
@@ -11,7 +9,7 @@ from blackjack.cli import counting_flags as flags
 from blackjack.cli.output import add_json_flag, console_for, print_json
 from blackjack.cli.parser import checked, chips, whole
 from blackjack.cli.plan_output import plan_as_json, plan_lines
-from blackjack.cli.simulation_flags import add_run_flags
+from blackjack.cli.simulation_flags import add_run_flags, step_bars
 from blackjack.counting import planner
 from blackjack.counting.kept import DEFAULT_ROUNDS, Run
 from blackjack.counting.outlook import DEFAULT_HOURS, DEFAULT_RISK
@@ -28,7 +26,6 @@ from blackjack.simulation.limits import MAX_ROUNDS
 from blackjack.strategy.count import Counter
 from blackjack.strategy.plan import Plan
 from blackjack.strategy.ramp import MAX_UNITS, Ramp
-from blackjack.terminal.progress import OnProgress, progress_bar
 
 EXAMPLE = (
     "blackjack plan --rules us --penetration 5/6 --bankroll 10000 --min-bet 10 \\\n"
@@ -77,8 +74,10 @@ def run(args: argparse.Namespace) -> int:
     if args.sheet:
         output_format(args.sheet, FIGURE_FORMATS)
     request = _request(args)
-    with _progress(color=not args.no_color) as on_progress:
-        outlook = planner.make_plan(request, on_progress=on_progress)
+    with step_bars(color=not args.no_color) as show:
+        outlook = planner.make_plan(
+            request, on_progress=lambda step, done, total: show(step.value, done, total)
+        )
     if args.output:
         write_plan(args.output, outlook.plan)
     if args.sheet:
@@ -159,20 +158,3 @@ def _number(text: str) -> float:
     if number is None:
         raise InputError(f"it must be a number, not {quoted(text)}")
     return float(number)
-
-
-@contextmanager
-def _progress(*, color: bool) -> Iterator[planner.OnProgress]:
-    """A bar for each step in turn."""
-    with ExitStack() as stack:
-        bars: dict[planner.Step, OnProgress] = {}
-
-        def show(step: planner.Step, done: int, total: int) -> None:
-            if step not in bars:
-                stack.close()
-                bars.clear()
-                bars[step] = stack.enter_context(progress_bar(step.value, color=color))
-            if total:
-                bars[step](done, total)
-
-        yield show
