@@ -20,6 +20,7 @@ from blackjack.strategy.chart import ROWS, UPCARDS, Cell, pair_row, total_row
 from blackjack.strategy.count import Counter
 from blackjack.strategy.indices import Basis, IndexPlay
 from blackjack.strategy.playbook import Playbook
+from blackjack.training.words import signed
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -116,7 +117,7 @@ def _draw_heading(figure: "Figure", outlook: Outlook, counter: Counter) -> None:
     ]
     for number, line in enumerate(lines):
         _write(figure, _LEFT, 0.931 - _LINE * number, line, min(8.5, _POINTS_A_WIDTH / len(line)))
-    tags = [f"{float(tag):+g}" if tag else "0" for tag in counter.system.tags]
+    tags = [signed(tag) for tag in counter.system.tags]
     places = [(column + 0.5) / len(tags) for column in range(len(tags))]
     size = min(8.5, 30 / max(map(len, tags)))
     for y, texts, fill in ((0.961, VALUE_NAMES, _INK), (0.961 - _LINE, tags, _STRIPE)):

@@ -9,8 +9,9 @@ from blackjack.engine.money import format_chips
 from blackjack.engine.rule_text import summarize
 from blackjack.engine.rules import Rules
 from blackjack.reports.chart_style import row_label
-from blackjack.strategy.count import SYSTEMS, Counter, DeckEstimate, Rounding, System
+from blackjack.strategy.count import SYSTEMS, Counter, DeckEstimate, System
 from blackjack.strategy.indices import Basis, IndexPlay, Indices
+from blackjack.training.words import ROUNDINGS
 
 _SHALLOW_BANKROLL = 20
 """In largest bets."""
@@ -20,11 +21,6 @@ _ESTIMATES = {
     DeckEstimate.EXACT: "",
     DeckEstimate.HALF: " (to the nearest half)",
     DeckEstimate.FULL: " (to the nearest whole one)",
-}
-_ROUNDINGS = {
-    Rounding.FLOOR: "down",
-    Rounding.TRUNCATE: "towards zero",
-    Rounding.NEAREST: "to the nearest",
 }
 
 
@@ -42,7 +38,7 @@ def explain_count(counter: Counter, rules: Rules) -> str:
     if not counter.system.is_balanced:
         start = f"{float(counter.system.start(rules.real_decks())):+g}".replace("+0", "0")
         return f"Start the running count at {start} after each shuffle, and use it as it is."
-    estimate, rounding = _ESTIMATES[counter.deck_estimate], _ROUNDINGS[counter.rounding]
+    estimate, rounding = _ESTIMATES[counter.deck_estimate], ROUNDINGS[counter.rounding]
     return f"True count: the running count over the unseen decks{estimate}, rounded {rounding}."
 
 

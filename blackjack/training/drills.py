@@ -12,7 +12,7 @@ from blackjack.training import number_drills as numbers
 from blackjack.training.practice import Practice
 from blackjack.training.questions import Drill, Item
 from blackjack.training.records import Record, Save, save_nothing
-from blackjack.training.words import counted, decks_text
+from blackjack.training.words import ROUNDINGS, counted, decks_text
 
 KINDS = {
     "strategy": "Play flashed hands; missed ones come back",
@@ -104,7 +104,7 @@ def _number_drill(
         told = f"A full shoe is {decks_text(decks)}. Say how many are left, to within {within}."
         return "Decks left", told, numbers.deck_items(practice, wanted, random)
     if kind == "true-count":
-        rounding = numbers.ROUNDINGS[counter.rounding]
+        rounding = ROUNDINGS[counter.rounding]
         told = f"Divide the running count by the decks left, and round {rounding}."
         return "True count", told, numbers.true_count_items(practice, wanted, random)
     ramp = practice.ramp_in_use()

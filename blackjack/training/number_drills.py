@@ -10,19 +10,13 @@ from blackjack.engine.cards import DECK, DECK_SIZE, VALUES, count_values, value_
 from blackjack.engine.errors import InputError, quoted
 from blackjack.engine.money import Chips, format_chips
 from blackjack.engine.parsing import plain, ratio_or_none
-from blackjack.strategy.count import Count, Counter, Rounding, System
+from blackjack.strategy.count import Count, Counter, System
 from blackjack.strategy.ramp import Ramp
 from blackjack.training.depths import Depths
 from blackjack.training.practice import Practice
 from blackjack.training.questions import Question, Tray
 from blackjack.training.records import Record, Skill
-from blackjack.training.words import capital, count_name, decks_text, signed
-
-ROUNDINGS = {
-    Rounding.FLOOR: "down",
-    Rounding.TRUNCATE: "towards zero",
-    Rounding.NEAREST: "to the nearest",
-}
+from blackjack.training.words import ROUNDINGS, capital, count_name, decks_text, signed
 
 _LARGEST_ANSWER = 10**12
 _TRUE_COUNTS = (-5, 8)

@@ -5,10 +5,16 @@ from fractions import Fraction
 from blackjack.engine.actions import Action
 from blackjack.engine.cards import ACE, TEN
 from blackjack.strategy.chart import PAIR_ROWS
-from blackjack.strategy.count import Count, Counter
+from blackjack.strategy.count import Count, Counter, Rounding
 
 INSURANCE_ROW = "insurance"
 """Stands where a chart row would, for a decision on insurance."""
+
+ROUNDINGS = {
+    Rounding.FLOOR: "down",
+    Rounding.TRUNCATE: "towards zero",
+    Rounding.NEAREST: "to the nearest",
+}
 
 
 def signed(number: Fraction | int) -> str:
