@@ -14,8 +14,6 @@ from blackjack.strategy.published import NAMED_INDICES, STARTER_INDICES
 from blackjack.strategy.ramp import FLAT_RAMP, STARTER_RAMP, Ramp
 from blackjack.training.words import count_name, decks_text, signed
 
-_DERIVED_PLAYS = 18
-
 
 @dataclass(frozen=True)
 class Practice:
@@ -88,6 +86,7 @@ class Practice:
         if self.counter.system.tags == HI_LO.tags:
             return STARTER_INDICES, STARTER_RAMP
         from blackjack.counting.kept import rank_indices
+        from blackjack.counting.planner import DEFAULT_TOP
 
         ranking = rank_indices(self.rules, self.chart_in_use(), self.counter)
-        return ranking.top(_DERIVED_PLAYS), ranking.ramp
+        return ranking.top(DEFAULT_TOP), ranking.ramp
