@@ -62,10 +62,6 @@ class Progress:
         self._records, self._decisions = records, decisions(records)
         self.decisions, self.mistakes, self.cost = Tally.of(self._decisions)
 
-    @property
-    def accuracy(self) -> float | None:
-        return 1 - self.mistakes / self.decisions if self.decisions else None
-
     @cached_property
     def days(self) -> list[Day]:
         """By the local calendar, oldest first."""
