@@ -2,16 +2,12 @@
 
 import json
 import math
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from benchmarks.measure import Figure, yardstick_rate
+from benchmarks.measure import Figure, Finished, in_fresh_python, yardstick_rate
 
 SEED = 6
 FRESH_SEED = 1000
@@ -19,30 +15,18 @@ FRESH_SEED = 1000
 TRIAL_ROUNDS = 10**9
 
 
-class Finished(NamedTuple):
-    result: dict[str, Any]
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
+def command(*words: object) -> tuple[dict[str, Any], Finished]:
+    """Run it on two threads in a process of its own. Returns its JSON, and what it took."""
+    line = [*map(str, words), "--workers=2", "--json"]
+    done = in_fresh_python(f"from blackjack.cli.main import main; assert main({line!r}) == 0")
+    return json.loads(done.output), done
 
 
-def command(*words: object) -> Finished:
-    """Run it on two threads in a process of its own."""
-    line = [sys.executable, "-m", "blackjack", *map(str, words), "--workers=2", "--json"]
-    began = time.perf_counter()
-    with subprocess.Popen(line, stdout=subprocess.PIPE) as child:
-        assert child.stdout
-        result = json.load(child.stdout)
-        usage = os.wait4(child.pid, 0)[2]
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return Finished(result, time.perf_counter() - began, usage.ru_utime + usage.ru_stime, megabytes)
-
-
-def timing(name: str, done: Finished, most: float) -> Iterator[Figure]:
+def timing(name: str, rounds: int, done: Finished, most: float) -> Iterator[Figure]:
     """The targets are for two free cores. CPU time, both threads' together, is never kinder."""
-    detail = f"{done.seconds:.0f} s on the clock, {done.result['rounds']:,} rounds"
+    detail = f"{done.seconds:.0f} s on the clock, {rounds:,} rounds"
     yield Figure(f"{name}: the whole command", done.cpu_seconds, "s of CPU", None, most, detail)
-    rate = done.result["rounds"] / done.cpu_seconds
+    rate = rounds / done.cpu_seconds
     detail = f"{rate:,.0f} rounds a CPU second"
     yield Figure(f"{name}: speed", rate / yardstick_rate(), "x yardstick", detail=detail)
 
@@ -52,7 +36,7 @@ def share_of_the_illustrious_18(plan: Path) -> Figure:
         command(
             *("simulate", "--rules=us", "--ramp=starter", player),
             *(f"--rounds={TRIAL_ROUNDS}", f"--seed={FRESH_SEED + number}"),
-        ).result
+        )[0]
         for number, player in enumerate(("--indices=none", "--indices=i18", f"--plan={plan}"))
     )
     added = published["ev"] - basic["ev"]
@@ -70,13 +54,13 @@ def share_of_the_illustrious_18(plan: Path) -> Figure:
 def run() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         chart, plan = Path(folder, "chart.csv"), Path(folder, "plan.toml")
-        done = command("learn", f"--seed={SEED}", f"--output={chart}")
-        yield from timing("no count", done, most=60)
-        gap = done.result["ev_derived"] - done.result["ev_chart"]
+        result, done = command("learn", f"--seed={SEED}", f"--output={chart}")
+        yield from timing("no count", result["rounds"], done, most=60)
+        gap = result["ev_derived"] - result["ev_chart"]
         yield Figure("no count: EV short of the derived chart", gap, "bets a round", at_most=1e-4)
-        done = command(
+        result, done = command(
             "learn", "--rules=us", "--system=hi-lo", f"--seed={SEED}", f"--output={plan}"
         )
-        yield from timing("hi-lo", done, most=180)
+        yield from timing("hi-lo", result["rounds"], done, most=180)
         yield Figure("hi-lo: peak memory", done.megabytes, "MB", at_most=1000)
         yield share_of_the_illustrious_18(plan)

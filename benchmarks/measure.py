@@ -1,6 +1,7 @@
 """What the benchmarks share: figures, timers and the yardstick."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 YARDSTICK_ROUNDS = 20_000_000
 
@@ -48,13 +50,28 @@ def yardstick_rate(repeats: int = 3) -> float:
     return max(float(run["rounds_per_second"]) for run in runs)
 
 
-def peak_megabytes(code: str) -> float:
-    """The most memory that a fresh Python holds while it runs this code."""
+class Finished(NamedTuple):
+    output: str
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    """The most memory that it held."""
+
+
+def in_fresh_python(code: str) -> Finished:
     report = "\nimport resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
     if sys.platform == "linux":  # there, ru_maxrss starts from the parent's peak
         report = "\nprint(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    peak = int(subprocess.check_output([sys.executable, "-c", code + report]).split()[-1])
-    return peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    before = os.times()
+    said = subprocess.check_output([sys.executable, "-c", code + report], text=True)
+    *_, user, system, wall = (now - then for now, then in zip(os.times(), before, strict=True))
+    output, _, peak = said.rstrip().rpartition("\n")
+    megabytes = int(peak) / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return Finished(output, wall, user + system, megabytes)
+
+
+def peak_megabytes(code: str) -> float:
+    return in_fresh_python(code).megabytes
 
 
 @cache
