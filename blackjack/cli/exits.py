@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TextIO
 
-from blackjack.engine.errors import BlackjackError, InputError
+from blackjack.engine.errors import BlackjackError, InputError, internal_error
 
 FAILURE = 1
 BAD_USAGE = 2
@@ -37,7 +37,7 @@ def run_guarded(program: str, work: Callable[[], int]) -> int:
     except Exception as error:
         if os.environ.get("BLACKJACK_DEBUG"):
             raise
-        return _complain(program, f"internal error ({error!r}); BLACKJACK_DEBUG=1 shows where")
+        return _complain(program, internal_error(error))
     finally:
         _drop_if_stuck(sys.stderr)
 

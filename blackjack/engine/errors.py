@@ -13,6 +13,10 @@ class IllegalActionError(BlackjackError, ValueError):
     """A play that the rules or the player's chips do not allow. Nothing has changed."""
 
 
+def internal_error(error: BaseException) -> str:
+    return f"internal error ({error!r}); BLACKJACK_DEBUG=1 shows where"
+
+
 def quoted(value: object, limit: int = 40) -> str:
     """A user's value, made short and printable enough for a one-line message."""
     try:

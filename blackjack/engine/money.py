@@ -43,6 +43,11 @@ def format_chips(amount: Chips, *, signed: bool = False, grouped: bool = True) -
     return ("-" if amount < 0 else "+" if signed else "") + text
 
 
+def largest_bet(minimum: Chips, spread: Fraction) -> Chips:
+    """The top of a spread, in whole cents."""
+    return min(MAX_CHIPS, minimum * spread // SMALLEST_CHIP * SMALLEST_CHIP)
+
+
 def chips_as_number(amount: Chips) -> int | float:
     """The amount for JSON, which has no fractions."""
     return int(amount) if amount.denominator == 1 else float(amount)

@@ -8,14 +8,14 @@ from typing import Any
 from blackjack.engine.actions import Action
 from blackjack.engine.cards import Card, value_name
 from blackjack.engine.errors import InputError, quoted
-from blackjack.engine.parsing import parse_name, parse_whole, plain
+from blackjack.engine.parsing import parse_name, plain
 from blackjack.engine.rule_text import summarize
 from blackjack.engine.rules import Rules
 from blackjack.files.atomic import write_text
 from blackjack.files.fields import check_output, entries, fields
 from blackjack.files.text import naming
 from blackjack.strategy.chart import parse_row
-from blackjack.strategy.count import MAX_COUNT, Counter, System
+from blackjack.strategy.count import Counter, System, parse_count
 from blackjack.strategy.indices import Basis, IndexPlay, Indices
 
 VERSION = 1
@@ -86,10 +86,6 @@ def indices_from_table(table: Mapping[str, Any], counter: Counter | None) -> Ind
 def indices_as_dict(indices: Indices) -> dict[str, Any]:
     """The form used in JSON."""
     return {"insurance": indices.insurance, "plays": list(map(_play_as_dict, indices.plays))}
-
-
-def parse_count(value: object, what: str) -> int:
-    return parse_whole(value, what, -MAX_COUNT, MAX_COUNT)
 
 
 def counter_lines(counter: Counter) -> list[str]:

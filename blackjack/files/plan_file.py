@@ -15,11 +15,11 @@ from blackjack.files import indices_file
 from blackjack.files.atomic import write_text
 from blackjack.files.chart_file import chart_from_rows, chart_to_rows
 from blackjack.files.fields import check_output, entries, fields
-from blackjack.files.indices_file import assignments, parse_count
+from blackjack.files.indices_file import assignments
 from blackjack.files.rules_file import rules_from_table
 from blackjack.files.text import naming
 from blackjack.strategy.chart import UPCARDS, Chart
-from blackjack.strategy.count import MAX_COUNT, Counter
+from blackjack.strategy.count import MAX_COUNT, Counter, parse_count
 from blackjack.strategy.plan import Plan
 from blackjack.strategy.playbook import Playbook
 from blackjack.strategy.ramp import Ramp

@@ -9,8 +9,9 @@ from blackjack.learning.assessment import Assessment
 from blackjack.learning.betting import common_edges
 from blackjack.reports.chart_figure import draw_chart, draw_legend
 from blackjack.reports.figure import new_figure
-from blackjack.reports.plan_text import count_name, describe_count, describe_game, index_row, signed
+from blackjack.reports.plan_text import count_name, describe_count, describe_game, index_row
 from blackjack.strategy.count import Counter
+from blackjack.training.words import signed
 
 _LEARNED, _DERIVED, _BETS = "#2a7fb8", "#444444", "#d9702b"
 _SMALLEST_SHOWN = 1e-6

@@ -11,7 +11,7 @@ from blackjack.engine.rules import Rules
 from blackjack.reports.chart_style import row_label
 from blackjack.strategy.count import SYSTEMS, Counter, DeckEstimate, System
 from blackjack.strategy.indices import Basis, IndexPlay, Indices
-from blackjack.training.words import ROUNDINGS
+from blackjack.training.words import ROUNDINGS, signed
 
 _SHALLOW_BANKROLL = 20
 """In largest bets."""
@@ -167,10 +167,6 @@ def with_error(figure: Estimate, *, scale: float = 1, sign: str = "", unit: str 
     least = 10.0**-places if error else 0  # an error is never rounded away
     bar = max(round(error, places), least)
     return f"{round(value, places):{sign}{shown}}{unit} +/- {bar:{shown}}{unit}"
-
-
-def signed(count: int) -> str:
-    return f"{count:+}" if count else "0"
 
 
 def _chance(figure: Estimate) -> str:

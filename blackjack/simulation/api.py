@@ -7,7 +7,6 @@ from pathlib import Path
 
 from blackjack.engine.cards import Cards, cards_as_text
 from blackjack.engine.forced import ForcedDeal
-from blackjack.engine.parsing import parse_whole
 from blackjack.engine.rules import Rules
 from blackjack.files.rules_file import RulesLike, as_rules
 from blackjack.simulation import run
@@ -16,7 +15,7 @@ from blackjack.simulation.limits import default_rounds
 from blackjack.simulation.result import Simulation, ramp_of
 from blackjack.simulation.schedule import Stop
 from blackjack.strategy.chart import Chart
-from blackjack.strategy.count import MAX_COUNT, System
+from blackjack.strategy.count import System, parse_count
 from blackjack.strategy.plan import Plan
 
 File = str | os.PathLike[str]
@@ -63,7 +62,7 @@ def simulate(
         return as_rules(rules)
 
     if sit_out_below is not None:
-        sit_out_below = parse_whole(sit_out_below, "sit_out_below", -MAX_COUNT, MAX_COUNT)
+        sit_out_below = parse_count(sit_out_below, "sit_out_below")
     if system is not None and not isinstance(system, str):
         system = ",".join(map(str, system))
     given = Given(

@@ -11,12 +11,16 @@ from typing import NamedTuple
 from blackjack.engine.actions import Named
 from blackjack.engine.cards import DECK_SIZE, PER_DECK, TEN
 from blackjack.engine.errors import InputError, quoted
-from blackjack.engine.parsing import parse_name, plain, ratio_or_none
+from blackjack.engine.parsing import parse_name, parse_whole, plain, ratio_or_none
 
 MAX_TAG = 20
 MAX_TAG_SCALE = 100
 MAX_COUNT = 1000
 """The bound, either way, on a count that is named in an index or a ramp."""
+
+
+def parse_count(value: object, what: str) -> int:
+    return parse_whole(value, what, -MAX_COUNT, MAX_COUNT)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 
 from blackjack.engine.actions import PLAYS, Action, Named
@@ -48,9 +49,12 @@ class IndexPlay:
     def is_surrender(self) -> bool:
         return Action.SURRENDER in (self.at_or_above, self.below)
 
+    def measure(self, count: Count) -> Fraction | int:
+        """The count that the index goes by."""
+        return count.running if self.basis is Basis.RUNNING else count.true
+
     def side(self, count: Count) -> Action | None:
-        now = count.running if self.basis is Basis.RUNNING else count.true
-        return self.at_or_above if now >= self.index else self.below
+        return self.at_or_above if self.measure(count) >= self.index else self.below
 
 
 @dataclass(frozen=True)

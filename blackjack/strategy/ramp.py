@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import pairwise
 
 from blackjack.engine.errors import InputError, quoted
-from blackjack.engine.parsing import parse_whole, plain, ratio_or_none
-from blackjack.strategy.count import MAX_COUNT
+from blackjack.engine.parsing import plain, ratio_or_none
+from blackjack.strategy.count import parse_count
 
 MAX_UNITS = 10_000
 
@@ -42,7 +42,7 @@ class Ramp:
                     f"the ramp step {quoted(step)} is not count:units; "
                     'use starter, or steps as in "1:2,3:4,5:8"'
                 )
-            steps.append((parse_whole(count, "a ramp's count", -MAX_COUNT, MAX_COUNT), units))
+            steps.append((parse_count(count, "a ramp's count"), units))
         return Ramp(tuple(sorted(steps)))
 
     def units(self, count: int) -> Fraction:

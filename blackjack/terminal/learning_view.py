@@ -9,10 +9,11 @@ from blackjack.engine.money import Limits, format_chips
 from blackjack.learning.assessment import Assessment
 from blackjack.learning.betting import common_edges
 from blackjack.reports.chart_style import row_label
-from blackjack.reports.plan_text import describe_count, describe_game, index_row, signed
+from blackjack.reports.plan_text import describe_count, describe_game, index_row
 from blackjack.strategy.count import Counter
 from blackjack.strategy.ramp import FLAT_RAMP
 from blackjack.terminal.chart_view import chart_view
+from blackjack.training.words import signed
 
 _CELLS_SHOWN = 8
 _INDICES_SHOWN = 20

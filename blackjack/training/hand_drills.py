@@ -4,7 +4,6 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -20,7 +19,7 @@ from blackjack.training.practice import Practice
 from blackjack.training.questions import Question
 from blackjack.training.records import Record, Skill
 from blackjack.training.review import Topic, due_topics
-from blackjack.training.situation import Depth, Situation, measure
+from blackjack.training.situation import Depth, Situation
 from blackjack.training.teacher import Advice, Teacher
 from blackjack.training.worth import solved
 
@@ -143,7 +142,7 @@ class _Sides:
 
     def _depth(self, play: IndexPlay | None, above: bool) -> Depth | None:
         index = play.index if play else self._insurance
-        by = partial(measure, play) if play else None
+        by = play.measure if play else None
         lowest = index if above else index - _NEAR
         return self._depths.pick(self._random, lowest, lowest + _NEAR - 1, by)
 

@@ -92,12 +92,7 @@ class Situation(NamedTuple):
             if self.answer(playbook, _moved(count, play, play.index))
             is not self.answer(playbook, _moved(count, play, play.index - 1))
         ]
-        return sorted(plays, key=lambda play: abs(measure(play, count) + 0.5 - play.index))
-
-
-def measure(play: IndexPlay, count: Count) -> Fraction | int:
-    """The count that an index goes by."""
-    return count.running if play.basis is Basis.RUNNING else count.true
+        return sorted(plays, key=lambda play: abs(play.measure(count) + 0.5 - play.index))
 
 
 def _moved(count: Count, play: IndexPlay, to: int) -> Count:

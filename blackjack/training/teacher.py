@@ -16,7 +16,7 @@ from blackjack.strategy.count import Count
 from blackjack.strategy.indices import Basis
 from blackjack.training.practice import Practice
 from blackjack.training.records import Record, Skill
-from blackjack.training.situation import Situation, measure
+from blackjack.training.situation import Situation
 from blackjack.training.words import (
     capital,
     cost_text,
@@ -189,7 +189,7 @@ class Teacher:
         if situation.stage is Stage.INSURANCE:
             index = self.playbook.indices.insurance
         for play in situation.deciding_indices(self.playbook, count)[:1]:
-            index, now = play.index, measure(play, count)
+            index, now = play.index, play.measure(count)
             if play.basis is Basis.RUNNING:
                 name = f"running count {signed(now)}"
         if index is None:

@@ -8,6 +8,7 @@ from types import TracebackType
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from blackjack.engine.errors import internal_error
 from blackjack.terminal.setup import TableSetup
 from blackjack.training.practice import Practice
 from blackjack.window import theme
@@ -29,7 +30,7 @@ def run(setup: TableSetup, practice: Practice, memory: Memory) -> int:
         failures.append(error)
         if os.environ.get("BLACKJACK_DEBUG"):
             sys.__excepthook__(kind, error, trace)
-        window.warn(f"internal error ({error!r}); BLACKJACK_DEBUG=1 shows where")
+        window.warn(internal_error(error))
 
     sys.excepthook = report  # Qt would print a slot's error and carry on as if all were well
     for stop in (signal.SIGINT, signal.SIGTERM):

@@ -17,7 +17,7 @@ from functools import cache
 from queue import SimpleQueue
 from typing import Any, BinaryIO, NoReturn
 
-from blackjack.engine.errors import BlackjackError
+from blackjack.engine.errors import BlackjackError, internal_error
 
 _HEADER_BYTES = 4
 
@@ -90,4 +90,4 @@ def _do(job: Callable[[], object]) -> None:
     except Exception as error:
         if os.environ.get("BLACKJACK_DEBUG"):
             sys.excepthook(type(error), error, error.__traceback__)
-        tell(Reply.FAILED, f"internal error ({error!r}); BLACKJACK_DEBUG=1 shows where")
+        tell(Reply.FAILED, internal_error(error))

@@ -20,6 +20,7 @@ from blackjack.strategy.count import Counter
 from blackjack.strategy.indices import Indices
 from blackjack.strategy.ramp import Ramp
 from blackjack.terminal.progress import progress_bar
+from blackjack.training.words import signed
 
 EXAMPLE = "blackjack indices --s17 --system zen --top 20 --output zen.toml"
 
@@ -76,7 +77,7 @@ def _table(shown: Indices, every: Indices, counter: Counter, ramp: Ramp) -> list
     found = len(every.plays)
     bets = "a flat bet" if not ramp.steps else f"the ramp {ramp}"
     if ramp.sit_out_below is not None:
-        bets += f", sitting out below {plan_text.signed(ramp.sit_out_below)}"
+        bets += f", sitting out below {signed(ramp.sit_out_below)}"
     return [
         "",
         *columns(rows, "><><<>>"),

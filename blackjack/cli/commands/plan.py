@@ -14,7 +14,7 @@ from blackjack.counting import planner
 from blackjack.counting.kept import DEFAULT_ROUNDS, Run
 from blackjack.counting.outlook import DEFAULT_HOURS, DEFAULT_RISK
 from blackjack.engine.errors import InputError, quoted
-from blackjack.engine.money import MAX_CHIPS, SMALLEST_CHIP, Limits
+from blackjack.engine.money import Limits, largest_bet
 from blackjack.engine.parsing import number_or_none, plain, ratio_or_none
 from blackjack.engine.rules import MAX_SEATS
 from blackjack.files.atomic import output_format
@@ -140,7 +140,7 @@ def _limits(args: argparse.Namespace, plan: Plan | None, spread: Fraction) -> Li
     if plan and not (args.min_bet or args.spread or args.ramp):
         return base
     minimum = args.min_bet or base.minimum
-    largest = min(MAX_CHIPS, minimum * spread // SMALLEST_CHIP * SMALLEST_CHIP)
+    largest = largest_bet(minimum, spread)
     return Limits(minimum, max(largest, base.maximum) if plan else largest)
 
 

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from blackjack.counting.outlook import Outlook
 from blackjack.reports import plan_text
 from blackjack.strategy.count import Counter
+from blackjack.training.words import signed
 from blackjack.window.figures import card, table, tile
 from blackjack.window.jobs.planning import Planned
 from blackjack.window.plots import Bars, Fan
@@ -64,7 +65,7 @@ def _ramp(outlook: Outlook, count: str) -> Bars:
     plan, rows = outlook.plan, outlook.run.by_count
     bars = [
         (
-            plan_text.signed(row.true_count),
+            signed(row.true_count),
             float(plan.playbook.ramp.units(row.true_count) * plan.limits.minimum),
             row.ev > 0,
         )

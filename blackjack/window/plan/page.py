@@ -12,13 +12,13 @@ from blackjack.counting import planner
 from blackjack.counting.kept import DEFAULT_ROUNDS, Run
 from blackjack.counting.outlook import DEFAULT_HOURS, Outlook
 from blackjack.engine.errors import BlackjackError, InputError, quoted
-from blackjack.engine.money import MAX_CHIPS, SMALLEST_CHIP, Limits, format_chips, parse_chips
+from blackjack.engine.money import Limits, format_chips, largest_bet, parse_chips
 from blackjack.engine.parsing import number_or_none, parse_whole
 from blackjack.files.atomic import output_format
 from blackjack.files.plan_file import MAX_ROUNDS_PER_HOUR, write_plan
 from blackjack.reports import plan_text
 from blackjack.reports.figure import FIGURE_FORMATS
-from blackjack.strategy.count import MAX_COUNT
+from blackjack.strategy.count import parse_count
 from blackjack.strategy.plan import Plan
 from blackjack.strategy.ramp import MAX_UNITS
 from blackjack.window.figures import Slot, scrolling
@@ -108,12 +108,10 @@ class PlanPage(QWidget):
         table = self._window.table.setup
         typed = {name: box.text().strip() for name, box in self.fields.items()}
         minimum, spread = parse_chips(typed["minimum"], "the minimum bet"), _spread(typed["spread"])
-        largest = min(MAX_CHIPS, minimum * spread // SMALLEST_CHIP * SMALLEST_CHIP)
+        largest = largest_bet(minimum, spread)
         floor = None
         if typed["sit_out"].lower() not in ("", "never"):
-            floor = parse_whole(
-                typed["sit_out"], "the count to sit out below", -MAX_COUNT, MAX_COUNT
-            )
+            floor = parse_count(typed["sit_out"], "the count to sit out below")
         return planner.Request(
             table.rules,
             bankroll=parse_chips(typed["bankroll"], "the bankroll"),
